@@ -1,0 +1,36 @@
+import { isInteger, parse, stringify } from 'lossless-json';
+import { isObject, type Json } from './value.ts';
+
+// 2^53 has 16 digits, so text without such a run is exact under the much faster native parser.
+const MAY_HOLD_BIG_INTEGER = /\d{16}/;
+
+function parseNumber(text: string): number | bigint {
+  const value = Number(text);
+  return isInteger(text) && !Number.isSafeInteger(value) ? BigInt(text) : value;
+}
+
+/** Throws a SyntaxError, which may quote the text: do not show or log it. */
+export function parseJson(text: string): Json {
+  if (!MAY_HOLD_BIG_INTEGER.test(text)) return JSON.parse(text) as Json;
+  return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+}
+
+/** Writes any JSON-like data, bigints as plain integers. Undefined properties are left out. */
+export function stringifyJson(value: unknown, indent?: number): string {
+  try {
+    return JSON.stringify(value, null, indent);
+  } catch {
+    // The native writer is much faster, and throws when it meets a bigint.
+    return stringify(value, null, indent) ?? 'null';
+  }
+}
+
+/** The same text for equal values, whatever the order of their keys. */
+export function canonicalJson(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
+  if (!isObject(value)) return typeof value === 'bigint' ? String(value) : JSON.stringify(value);
+  const members = Object.entries(value)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([key, member]) => `${JSON.stringify(key)}:${canonicalJson(member)}`);
+  return `{${members.join(',')}}`;
+}

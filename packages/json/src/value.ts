@@ -1,0 +1,88 @@
+/** JSON, where an integer that a double cannot hold exactly is a bigint, and no other is. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+/** A place in a value: map keys and list indexes, from the root. */
+export type JsonPath = readonly (string | number)[];
+
+export function isObject(value: Json | undefined): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads own keys only: `constructor` and `__proto__` are valid ConfigMap keys. */
+export function child(value: Json | undefined, step: string | number): Json | undefined {
+  if (typeof step === 'number') return Array.isArray(value) ? value[step] : undefined;
+  return isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+}
+
+export function valueAt(value: Json | undefined, path: JsonPath): Json | undefined {
+  return path.reduce(child, value);
+}
+
+export function stringAt(value: Json | undefined, ...path: JsonPath): string | undefined {
+  const found = valueAt(value, path);
+  return typeof found === 'string' ? found : undefined;
+}
+
+export function numberAt(value: Json | undefined, ...path: JsonPath): number | undefined {
+  const found = valueAt(value, path);
+  return typeof found === 'number' ? found : undefined;
+}
+
+export function objectAt(value: Json | undefined, ...path: JsonPath): JsonObject | undefined {
+  const found = valueAt(value, path);
+  return isObject(found) ? found : undefined;
+}
+
+/** The list at a path, or an empty one: Kubernetes omits empty lists. */
+export function listAt(value: Json | undefined, ...path: JsonPath): Json[] {
+  const found = valueAt(value, path);
+  return Array.isArray(found) ? found : [];
+}
+
+export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) {
+    return Array.isArray(b) && a.length === b.length && a.every((x, i) => isEqual(x, b[i]));
+  }
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((k) => isEqual(a[k], child(b, k)));
+}
+
+/** A copy with `value` at `path`, sharing all that is untouched. Missing maps are created. */
+export function withValue(root: JsonObject, path: JsonPath, value: Json): JsonObject {
+  const updated = put(root, path, value);
+  return isObject(updated) ? updated : root;
+}
+
+function put(node: Json | undefined, [step, ...rest]: JsonPath, value: Json): Json {
+  if (step === undefined) return value;
+  const next = put(child(node, step), rest, value);
+  if (typeof step === 'string') return { ...(isObject(node) ? node : {}), [step]: next };
+  return (Array.isArray(node) ? node : []).toSpliced(step, 1, next);
+}
+
+/** A copy without the key or list item at `path`; the same object if there is none. */
+export function withoutValue(root: JsonObject, path: JsonPath): JsonObject {
+  const last = path.at(-1);
+  const parentPath = path.slice(0, -1);
+  const parent = valueAt(root, parentPath);
+  if (last === undefined || child(parent, last) === undefined) return root;
+  if (Array.isArray(parent)) return withValue(root, parentPath, parent.toSpliced(Number(last), 1));
+  return isObject(parent) ? withValue(root, parentPath, omit(parent, [String(last)])) : root;
+}
+
+export function omit(object: JsonObject, keys: readonly string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
+}
+
+export function mapValues(
+  object: JsonObject,
+  change: (value: Json, key: string) => Json,
+): JsonObject {
+  return Object.fromEntries(Object.entries(object).map(([key, v]) => [key, change(v, key)]));
+}

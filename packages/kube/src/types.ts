@@ -1,0 +1,152 @@
+import type { Json, JsonObject } from '@fieldwork/json';
+
+/** A kind as discovery describes it. */
+export interface Resource {
+  apiVersion: string;
+  /** Empty for the core group. */
+  group: string;
+  version: string;
+  kind: string;
+  plural: string;
+  namespaced: boolean;
+  verbs: string[];
+  shortNames: string[];
+  subresources: string[];
+  /** Whether this is the group's preferred version among those that serve the kind. */
+  preferred: boolean;
+}
+
+export interface Collection {
+  resource: Resource;
+  /** Absent for cluster-scoped kinds, and to list across all namespaces. */
+  namespace?: string;
+}
+
+export interface Target extends Collection {
+  name: string;
+}
+
+export interface CallOptions {
+  signal?: AbortSignal;
+}
+
+export interface ListOptions extends CallOptions {
+  labelSelector?: string;
+  fieldSelector?: string;
+  limit?: number;
+  continue?: string;
+  /** Asks for `metadata` alone, managedFields included. */
+  metadataOnly?: boolean;
+}
+
+export interface Page {
+  /** Each with `apiVersion` and `kind`, which the server leaves out for built-in kinds. */
+  items: JsonObject[];
+  resourceVersion: string;
+  continue?: string;
+  remaining?: number;
+}
+
+export interface WatchOptions extends CallOptions {
+  labelSelector?: string;
+  fieldSelector?: string;
+}
+
+/** `synced` follows the initial state, and again each time an expired watch had to list anew. */
+export type WatchEvent = { type: 'changed' | 'deleted'; object: JsonObject } | { type: 'synced' };
+
+export interface WriteOptions extends CallOptions {
+  fieldManager: string;
+  subresource?: string;
+}
+
+export interface ApplyOptions extends WriteOptions {
+  force?: boolean;
+}
+
+export type Patch = { type: 'json'; operations: Json[] } | { type: 'merge'; body: JsonObject };
+
+export type Propagation = 'Background' | 'Foreground' | 'Orphan';
+
+export interface DeleteOptions extends CallOptions {
+  uid: string;
+  resourceVersion?: string;
+  propagation: Propagation;
+}
+
+export interface WriteResult {
+  object: JsonObject;
+  /** The server answered 201. */
+  created: boolean;
+  warnings: string[];
+}
+
+export interface UserInfo {
+  username: string;
+  groups: string[];
+}
+
+export interface AccessQuestion extends Collection {
+  verb: string;
+  name?: string;
+}
+
+/** The OpenAPI v3 component schemas of one group version. */
+export interface SchemaDocument {
+  hash: string;
+  schemas: JsonObject;
+}
+
+export interface Reader {
+  /** Every kind in every served version. Cached; `fresh` revalidates first. */
+  resources(options?: CallOptions & { fresh?: boolean }): Promise<Resource[]>;
+  /** Refreshes discovery on a miss, then throws `UnknownKindError`. */
+  resolve(apiVersion: string, kind: string, options?: CallOptions): Promise<Resource>;
+  /** Undefined where the cluster publishes none. */
+  schemas(apiVersion: string, options?: CallOptions): Promise<SchemaDocument | undefined>;
+  /** Undefined if there is no such object. */
+  get(target: Target, options?: CallOptions): Promise<JsonObject | undefined>;
+  list(collection: Collection, options?: ListOptions): Promise<Page>;
+  /** The current state, then every change, across dropped and expired watches, until aborted. */
+  watch(collection: Collection, options?: WatchOptions): AsyncIterable<WatchEvent>;
+  whoAmI(options?: CallOptions): Promise<UserInfo>;
+  can(question: AccessQuestion, options?: CallOptions): Promise<boolean>;
+}
+
+export interface Writer {
+  apply(target: Target, body: JsonObject, options: ApplyOptions): Promise<WriteResult>;
+  create(collection: Collection, body: JsonObject, options: WriteOptions): Promise<WriteResult>;
+  patch(target: Target, patch: Patch, options: WriteOptions): Promise<WriteResult>;
+  delete(target: Target, options: DeleteOptions): Promise<WriteResult>;
+}
+
+/** All that planning gets: it can read and dry-run, and cannot write. */
+export interface PreviewClient extends Reader {
+  dryRun: Writer;
+}
+
+export interface KubeClient extends PreviewClient {
+  write: Writer;
+}
+
+/** Request headers cannot be given directly, so nobody can smuggle in another identity. */
+export type Identity =
+  | { type: 'impersonate'; user: string; groups: string[] }
+  | { type: 'token'; token: string };
+
+/** One kubeconfig context. */
+export interface Cluster {
+  name: string;
+  server: string;
+  /** The context's namespace, else `default`. */
+  namespace: string;
+  /** Clients share the cluster's connections and discovery cache. */
+  client(identity?: Identity): KubeClient;
+  close(): void;
+}
+
+export interface Kubeconfig {
+  clusters: Cluster[];
+  /** The name of the current context, if the file names one. */
+  current?: string;
+}

@@ -1,0 +1,8 @@
+packages:
+  - apps/*
+  - packages/*
+  - e2e
+
+allowBuilds:
+  # Its binary comes as an optional dependency, so the install script has nothing to do.
+  esbuild: false
