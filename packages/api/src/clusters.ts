@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { jsonObjectSchema } from './common.ts';
+
+export const clusterInfoSchema = z.object({
+  name: z.string(),
+  server: z.string(),
+  namespace: z.string().describe("The context's namespace."),
+  sandbox: z.boolean(),
+});
+export type ClusterInfo = z.infer<typeof clusterInfoSchema>;
+
+const exampleSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  description: z.string(),
+  manifest: z.string(),
+});
+export type Example = z.infer<typeof exampleSchema>;
+
+export const sessionSchema = z.object({
+  version: z.string(),
+  clusters: z.array(clusterInfoSchema),
+  currentCluster: z.string(),
+  fieldManager: z.string(),
+  allowedGroups: z.array(z.string()).optional(),
+  examples: z.array(exampleSchema).describe('Manifests to try on the sandbox.'),
+});
+export type Session = z.infer<typeof sessionSchema>;
+
+export const identitySchema = z.object({ username: z.string(), groups: z.array(z.string()) });
+export type ClusterIdentity = z.infer<typeof identitySchema>;
+
+export const namespaceListSchema = z.object({
+  names: z.array(z.string()),
+  complete: z.boolean().describe('False when the caller may not list namespaces.'),
+});
+export type NamespaceList = z.infer<typeof namespaceListSchema>;
+
+const kindSchema = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  plural: z.string(),
+  shortNames: z.array(z.string()),
+  namespaced: z.boolean(),
+  preferred: z.boolean(),
+  verbs: z.array(z.string()),
+  subresources: z.array(z.string()),
+});
+export type Kind = z.infer<typeof kindSchema>;
+
+export const kindListSchema = z.object({ kinds: z.array(kindSchema) });
+export type KindList = z.infer<typeof kindListSchema>;
+
+export const schemaDocumentSchema = z.object({
+  hash: z.string().describe('Empty, with no schemas, where the cluster publishes none.'),
+  schemas: jsonObjectSchema.describe("OpenAPI v3's `components.schemas` for one group version."),
+});
+export type SchemaDocument = z.infer<typeof schemaDocumentSchema>;

@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import {
+  diagnosticSchema,
+  fieldPathSchema,
+  jsonObjectSchema,
+  jsonSchema,
+  locationSchema,
+  objectRefSchema,
+  ownerSchema,
+} from './common.ts';
+
+export const actionSchema = z.enum([
+  'created',
+  'configured',
+  'unchanged',
+  'replaced',
+  'deleted',
+  'conflict',
+  'failed',
+  'skipped',
+  'stale',
+]);
+export type Action = z.infer<typeof actionSchema>;
+
+export const verificationSchema = z.enum(['server', 'stand-in', 'predicted', 'schema', 'none']);
+export type Verification = z.infer<typeof verificationSchema>;
+
+export const resolutionSchema = z.enum(['take', 'leave', 'share']);
+export type Resolution = z.infer<typeof resolutionSchema>;
+
+const fieldSchema = z.object({
+  path: fieldPathSchema,
+  field: z.string().describe('The path as the API server prints it: `.spec.replicas`.'),
+});
+
+const ownedFieldSchema = fieldSchema.extend({ owners: z.array(ownerSchema) });
+export type OwnedField = z.infer<typeof ownedFieldSchema>;
+
+const changeSchema = fieldSchema.extend({
+  type: z.enum(['added', 'removed', 'changed', 'reordered']),
+  before: jsonSchema.optional().describe('Left out when large; `diff` has it.'),
+  after: jsonSchema.optional().describe('Left out when large; `diff` has it.'),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+const conflictSchema = ownedFieldSchema.extend({
+  mine: jsonSchema.optional(),
+  live: jsonSchema.optional(),
+  atomic: z.boolean().describe('A list or map that is owned, and settled, as a whole.'),
+  options: z.array(resolutionSchema).describe('The choices that can work for this field.'),
+  resolution: resolutionSchema.optional().describe('Absent while the conflict is unsettled.'),
+  manifestPath: z
+    .array(z.union([z.string(), z.int()]))
+    .readonly()
+    .optional()
+    .describe('Where the field is in the object as written, for editing the text.'),
+  location: locationSchema.optional(),
+});
+export type Conflict = z.infer<typeof conflictSchema>;
+
+const releasedFieldSchema = ownedFieldSchema.extend({
+  fate: z
+    .enum(['deleted', 'kept', 'default'])
+    .describe('`kept`: `owners` still hold it. `default`: nobody does, and it has `value`.'),
+  value: jsonSchema.optional(),
+});
+export type ReleasedField = z.infer<typeof releasedFieldSchema>;
+
+const ownershipSchema = z.object({
+  gained: z.array(fieldSchema).describe('Newly ours alone.'),
+  shared: z.array(ownedFieldSchema).describe('Newly ours, together with `owners`.'),
+  taken: z.array(ownedFieldSchema).describe('Taken from `owners`.'),
+  released: z.array(releasedFieldSchema).describe('Ours until now.'),
+  destroyed: z
+    .array(ownedFieldSchema)
+    .describe('Fields of other managers that are deleted without any conflict.'),
+  moved: z
+    .array(fieldSchema.extend({ from: z.array(ownerSchema), to: z.array(ownerSchema) }))
+    .optional()
+    .describe('For an ownership edit or an undo: the owners before and after.'),
+});
+export type OwnershipChange = z.infer<typeof ownershipSchema>;
+
+const stepErrorSchema = z.object({
+  code: z.string().describe('Stable, for programs: `invalid`, `forbidden`, `unknown-kind`, …'),
+  message: z.string().describe("The server's own words, where the server refused."),
+  status: z.int().optional(),
+  causes: z.array(
+    z.object({
+      message: z.string(),
+      field: z.string().optional(),
+      location: locationSchema.optional(),
+    }),
+  ),
+  immutableFields: z
+    .array(z.string())
+    .optional()
+    .describe('Present when replacing the object would get past the error.'),
+});
+export type StepError = z.infer<typeof stepErrorSchema>;
+
+/** One object's part in a plan, or its result in a run. Secret values are always masked. */
+export const objectEventSchema = z.object({
+  type: z.literal('object'),
+  id: z.string().describe('Names the step in requests: `shop/deployment.apps/web`.'),
+  index: z.int().describe('Its place in the plan; events arrive in any order.'),
+  ref: objectRefSchema,
+  action: actionSchema,
+  verification: verificationSchema,
+  subresource: z.string().optional(),
+  location: locationSchema.optional(),
+  fingerprint: z.string().optional(),
+  ownershipOnly: z.boolean().optional().describe('`configured`, though no value changes.'),
+  reason: z.string().optional().describe('Why it is `skipped` or `stale`.'),
+  written: z
+    .enum(['yes', 'no', 'partly', 'unknown'])
+    .optional()
+    .describe('In a run: whether the cluster was changed.'),
+  needsConfirmation: z
+    .string()
+    .optional()
+    .describe('The KIND/NAME to put in `confirmDelete`, for a delete that takes contents along.'),
+  error: stepErrorSchema.optional(),
+  notices: z.array(diagnosticSchema).describe("The server's warnings, and ours."),
+  diff: z
+    .object({ before: jsonObjectSchema.optional(), after: jsonObjectSchema.optional() })
+    .optional()
+    .describe('The content now and afterwards. For a conflict: afterwards, if it is taken.'),
+  changes: z.array(changeSchema).describe('Empty for a whole object that is created or deleted.'),
+  conflicts: z.array(conflictSchema),
+  ownership: ownershipSchema.optional(),
+  foreignFields: z
+    .array(ownedFieldSchema.extend({ location: locationSchema }))
+    .optional()
+    .describe('Lines of the manifest that other managers own now.'),
+});
+export type ObjectEvent = z.infer<typeof objectEventSchema>;

@@ -1,0 +1,32 @@
+import type { ObjectRef } from '@fieldwork/api';
+import type { JsonObject } from '@fieldwork/json';
+
+/** One write that is about to be sent. Its objects are whole, with Secret values in the clear. */
+export interface WriteIntent {
+  step: string;
+  /** Counts this step's writes from 0, retries included. */
+  sequence: number;
+  ref: ObjectRef;
+  verb: 'apply' | 'patch' | 'set-owners' | 'delete';
+  subresource?: string;
+  fieldManager: string;
+  /** The object as it is now; absent if there is none. */
+  before?: JsonObject;
+  /** What the step's dry run gave, to recognise the write by if its outcome is never recorded. */
+  expected?: JsonObject;
+}
+
+export interface WriteOutcome {
+  step: string;
+  sequence: number;
+  /** `unknown`: the request was sent, and no answer came. */
+  landed: 'yes' | 'no' | 'unknown';
+  /** The object as the write left it; absent after a delete. */
+  after?: JsonObject;
+}
+
+/** The executor awaits `intend` before each write, and does not write if it rejects. */
+export interface Journal {
+  intend(intent: WriteIntent): Promise<void>;
+  record(outcome: WriteOutcome): Promise<void>;
+}

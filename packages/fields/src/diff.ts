@@ -1,0 +1,73 @@
+import { child, isEqual, isObject, type Json, type JsonObject } from '@fieldwork/json';
+import type { FieldSet } from './fieldSet.ts';
+import { fieldSegment, keySegment, parseSegment, valueSegment, type FieldPath } from './path.ts';
+
+/** A `reordered` list keeps its items, in another order; `before` and `after` name them. */
+export interface FieldChange {
+  type: 'added' | 'removed' | 'changed' | 'reordered';
+  path: FieldPath;
+  before?: Json;
+  after?: Json;
+}
+
+/**
+ * The fields in which two values differ. Lists are matched item by item where `shape`, the union of
+ * the object's managedFields, shows their keys; any other list is one field. A map that appears or
+ * disappears is reported key by key, so a change reads the same whether or not it has siblings.
+ */
+export function diffFields(before: JsonObject, after: JsonObject, shape: FieldSet): FieldChange[] {
+  return diffAt([], before, after, shape);
+}
+
+function diffAt(
+  path: FieldPath,
+  before: Json | undefined,
+  after: Json | undefined,
+  shape: FieldSet,
+): FieldChange[] {
+  if (isEqual(before, after)) return [];
+  const [from, to] = [members(before, shape), members(after, shape)];
+  const sameType =
+    before === undefined || after === undefined || Array.isArray(before) === Array.isArray(after);
+  const isWholeItem =
+    (before === undefined || after === undefined) && !path.at(-1)?.startsWith('f:');
+  if (!from || !to || !sameType || isWholeItem || from.size + to.size === 0) {
+    if (before === undefined) return [{ type: 'added', path, after }];
+    if (after === undefined) return [{ type: 'removed', path, before }];
+    return [{ type: 'changed', path, before, after }];
+  }
+
+  const changes = [...new Set([...from.keys(), ...to.keys()])].flatMap((step) =>
+    diffAt([...path, step], from.get(step), to.get(step), shape.at([step])),
+  );
+  if (!Array.isArray(before)) return changes;
+  const oldOrder = [...from.keys()].filter((step) => to.has(step));
+  const newOrder = [...to.keys()].filter((step) => from.has(step));
+  if (isEqual(oldOrder, newOrder)) return changes;
+  return [{ type: 'reordered', path, before: oldOrder, after: newOrder }, ...changes];
+}
+
+/** A value's parts by segment, or undefined if it has no parts that can be told apart. */
+export function members(value: Json | undefined, shape: FieldSet): Map<string, Json> | undefined {
+  if (value === undefined) return new Map();
+  if (isObject(value)) return new Map(Object.entries(value).map(([k, v]) => [fieldSegment(k), v]));
+  const segmentOf = Array.isArray(value) && itemNamer(shape);
+  if (!segmentOf) return undefined;
+  const items = new Map(value.map((item) => [segmentOf(item), item]));
+  // An update can store two items with one key, which then have no path of their own.
+  return items.size === value.length ? items : undefined;
+}
+
+function itemNamer(shape: FieldSet): ((item: Json) => string) | undefined {
+  const segments = [...shape.children.keys()].map(parseSegment);
+  if (segments.some((segment) => segment?.type === 'value')) return valueSegment;
+  const names = new Set(segments.flatMap((s) => (s?.type === 'key' ? Object.keys(s.key) : [])));
+  if (names.size === 0) return undefined;
+  return (item) => {
+    const stated = [...names].flatMap((name): [string, Json][] => {
+      const value = child(item, name);
+      return value === undefined ? [] : [[name, value]];
+    });
+    return keySegment(Object.fromEntries(stated));
+  };
+}

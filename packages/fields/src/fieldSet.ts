@@ -1,0 +1,108 @@
+import { isObject, type Json, type JsonObject } from '@fieldwork/json';
+import { canonicalSegment, type FieldPath } from './path.ts';
+
+/** An immutable set of field paths, kept as the tree that `fieldsV1` spells out. */
+export class FieldSet {
+  static readonly empty = new FieldSet(false, new Map());
+
+  /** Whether the path that leads here is in the set, as opposed to only paths below it. */
+  readonly isMember: boolean;
+  /** No child is empty. */
+  readonly children: ReadonlyMap<string, FieldSet>;
+
+  private constructor(isMember: boolean, children: ReadonlyMap<string, FieldSet>) {
+    this.isMember = isMember;
+    this.children = children;
+  }
+
+  static of(paths: Iterable<FieldPath>): FieldSet {
+    const tails = new Map<string, FieldPath[]>();
+    let isMember = false;
+    for (const [head, ...tail] of paths) {
+      if (head === undefined) isMember = true;
+      else if (!tails.get(head)?.push(tail)) tails.set(head, [tail]);
+    }
+    return new FieldSet(isMember, new Map([...tails].map(([k, v]) => [k, FieldSet.of(v)])));
+  }
+
+  static fromFieldsV1(fields: Json | undefined): FieldSet {
+    return new FieldSet(false, FieldSet.readChildren(fields));
+  }
+
+  private static readChildren(fields: Json | undefined): Map<string, FieldSet> {
+    const children = new Map<string, FieldSet>();
+    for (const [segment, below] of Object.entries(isObject(fields) ? fields : {})) {
+      if (segment === '.') continue;
+      const grandchildren = FieldSet.readChildren(below);
+      const isMember = grandchildren.size === 0 || (isObject(below) && '.' in below);
+      children.set(canonicalSegment(segment), new FieldSet(isMember, grandchildren));
+    }
+    return children;
+  }
+
+  toFieldsV1(): JsonObject {
+    const entries = [...this.children].map(([k, v]): [string, Json] => [k, v.toFieldsV1()]);
+    if (this.isMember && entries.length > 0) entries.unshift(['.', {}]);
+    return Object.fromEntries(entries);
+  }
+
+  get isEmpty(): boolean {
+    return !this.isMember && this.children.size === 0;
+  }
+
+  /** The part of the set at and below `path`, relative to it. */
+  at(path: FieldPath): FieldSet {
+    return path.reduce<FieldSet>((set, step) => set.children.get(step) ?? FieldSet.empty, this);
+  }
+
+  has(path: FieldPath): boolean {
+    return this.at(path).isMember;
+  }
+
+  /** Whether the set has `path` or one of its ancestors. */
+  covers(path: FieldPath): boolean {
+    const [head, ...tail] = path;
+    if (this.isMember || head === undefined) return this.isMember;
+    return this.children.get(head)?.covers(tail) ?? false;
+  }
+
+  /** Parents before their children. */
+  paths(prefix: FieldPath = []): FieldPath[] {
+    const below = [...this.children].flatMap(([step, set]) => set.paths([...prefix, step]));
+    return this.isMember ? [prefix, ...below] : below;
+  }
+
+  /** The members that lie below no other member. */
+  roots(prefix: FieldPath = []): FieldPath[] {
+    if (this.isMember) return [prefix];
+    return [...this.children].flatMap(([step, set]) => set.roots([...prefix, step]));
+  }
+
+  union(other: FieldSet): FieldSet {
+    if (other.isEmpty) return this;
+    if (this.isEmpty) return other;
+    const children = new Map(this.children);
+    for (const [step, set] of other.children) children.set(step, this.at([step]).union(set));
+    return new FieldSet(this.isMember || other.isMember, children);
+  }
+
+  difference(other: FieldSet): FieldSet {
+    if (other.isEmpty) return this;
+    const children = [...this.children]
+      .map(([step, set]) => [step, set.difference(other.at([step]))] as const)
+      .filter(([, set]) => !set.isEmpty);
+    return new FieldSet(this.isMember && !other.isMember, new Map(children));
+  }
+
+  intersection(other: FieldSet): FieldSet {
+    return this.difference(this.difference(other));
+  }
+
+  filter(keep: (path: FieldPath) => boolean): FieldSet {
+    return FieldSet.of(this.paths().filter(keep));
+  }
+
+  equals(other: FieldSet): boolean {
+    return this.difference(other).isEmpty && other.difference(this).isEmpty;
+  }
+}

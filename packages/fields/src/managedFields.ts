@@ -1,0 +1,80 @@
+import { listAt, stringAt, valueAt, type Json, type JsonObject } from '@fieldwork/json';
+import { FieldSet } from './fieldSet.ts';
+import type { FieldPath } from './path.ts';
+
+/** Who one managedFields entry belongs to. */
+export interface Owner {
+  manager: string;
+  operation: 'Apply' | 'Update';
+  /** The version in which the entry's paths are written. */
+  apiVersion: string;
+  subresource?: string;
+  time?: string;
+}
+
+export interface OwnerEntry {
+  owner: Owner;
+  fields: FieldSet;
+}
+
+export function readManagedFields(object: Json | undefined): OwnerEntry[] {
+  return listAt(object, 'metadata', 'managedFields').map((entry) => {
+    const subresource = stringAt(entry, 'subresource');
+    const time = stringAt(entry, 'time');
+    return {
+      owner: {
+        manager: stringAt(entry, 'manager') ?? '',
+        operation: stringAt(entry, 'operation') === 'Apply' ? 'Apply' : 'Update',
+        apiVersion: stringAt(entry, 'apiVersion') ?? '',
+        ...(subresource && { subresource }),
+        ...(time && { time }),
+      },
+      fields: FieldSet.fromFieldsV1(valueAt(entry, ['fieldsV1'])),
+    };
+  });
+}
+
+/** Merges entries of one identity, since the server would keep only one, and drops empty ones. */
+export function mergeEntries(entries: readonly OwnerEntry[]): OwnerEntry[] {
+  const merged = new Map<string, OwnerEntry>();
+  for (const { owner, fields } of entries) {
+    const first = merged.get(ownerId(owner));
+    merged.set(ownerId(owner), {
+      owner: first?.owner ?? owner,
+      fields: fields.union(first?.fields ?? FieldSet.empty),
+    });
+  }
+  return [...merged.values()].filter(({ fields }) => !fields.isEmpty);
+}
+
+export function writeManagedFields(entries: readonly OwnerEntry[]): JsonObject[] {
+  return mergeEntries(entries).map(({ owner, fields }) => ({
+    ...owner,
+    fieldsType: 'FieldsV1',
+    fieldsV1: fields.toFieldsV1(),
+  }));
+}
+
+/** The server's notion of identity: an applier has one entry, an updater one for each version. */
+export function ownerId({ manager, operation, subresource, apiVersion }: Owner): string {
+  const version = operation === 'Update' ? apiVersion : '';
+  return JSON.stringify([manager, operation, subresource ?? '', version]);
+}
+
+export function fieldsOf(entries: readonly OwnerEntry[], owner: Owner): FieldSet {
+  const id = ownerId(owner);
+  return entries.find((entry) => ownerId(entry.owner) === id)?.fields ?? FieldSet.empty;
+}
+
+export function allFields(entries: readonly OwnerEntry[]): FieldSet {
+  return entries.reduce((all, { fields }) => all.union(fields), FieldSet.empty);
+}
+
+export function ownersOf(entries: readonly OwnerEntry[], path: FieldPath): Owner[] {
+  return entries.filter(({ fields }) => fields.has(path)).map(({ owner }) => owner);
+}
+
+/** Whether the same owners hold the same fields, whatever the order and the times. */
+export function sameOwnership(a: readonly OwnerEntry[], b: readonly OwnerEntry[]): boolean {
+  return [...a, ...b].every(({ owner }) => fieldsOf(a, owner).equals(fieldsOf(b, owner)));
+}

@@ -1,0 +1,134 @@
+import {
+  canonicalJson,
+  child,
+  isEqual,
+  isObject,
+  parseJson,
+  valueAt,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '@fieldwork/json';
+
+/**
+ * A field as managedFields spells it, one segment a level: `f:NAME` for a map key, `k:{…}` for the
+ * list item with those keys, `v:VALUE` for a member of a set, `i:N` for a position. Unlike the
+ * server's printed paths it is unambiguous. The JSON in it is canonical, so text equality is enough.
+ */
+export type FieldPath = readonly string[];
+
+export type Segment =
+  | { type: 'field'; name: string }
+  | { type: 'key'; key: JsonObject }
+  | { type: 'value'; value: Json }
+  | { type: 'index'; index: number };
+
+export const fieldSegment = (name: string): string => `f:${name}`;
+export const keySegment = (key: JsonObject): string => `k:${canonicalJson(key)}`;
+export const valueSegment = (value: Json): string => `v:${canonicalJson(value)}`;
+
+/** A path through maps alone. */
+export const fieldPath = (...names: string[]): FieldPath => names.map(fieldSegment);
+
+/** Undefined for text that is no segment; pasted managedFields can hold anything. */
+export function parseSegment(segment: string): Segment | undefined {
+  const rest = segment.slice(2);
+  if (segment.startsWith('f:')) return { type: 'field', name: rest };
+  if (/^i:\d+$/.test(segment)) return { type: 'index', index: Number(rest) };
+  try {
+    if (segment.startsWith('v:')) return { type: 'value', value: parseJson(rest) };
+    const key = segment.startsWith('k:') ? parseJson(rest) : undefined;
+    return isObject(key) ? { type: 'key', key } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The server escapes `<`, `>` and `&` inside keys and values; we do not. */
+export function canonicalSegment(segment: string): string {
+  if (segment.startsWith('f:')) return segment;
+  const parsed = parseSegment(segment);
+  if (parsed?.type === 'key') return keySegment(parsed.key);
+  return parsed?.type === 'value' ? valueSegment(parsed.value) : segment;
+}
+
+/** For use as a map key. */
+export const pathId = (path: FieldPath): string => JSON.stringify(path);
+
+/** Whether `path` is `ancestor` or lies below it. */
+export function isWithin(path: FieldPath, ancestor: FieldPath): boolean {
+  return ancestor.length <= path.length && ancestor.every((segment, i) => segment === path[i]);
+}
+
+/** As the API server prints it: `.spec.containers[name="web"].image`. Two paths can print alike. */
+export function formatPath(path: FieldPath): string {
+  return path.map(formatSegment).join('');
+}
+
+function formatSegment(text: string): string {
+  const segment = parseSegment(text);
+  switch (segment?.type) {
+    case 'field':
+      return `.${segment.name}`;
+    case 'key': {
+      const pairs = Object.entries(segment.key).map(([k, v]) => `${k}=${canonicalJson(v)}`);
+      return `[${pairs.join(',')}]`;
+    }
+    case 'value':
+      return `[=${canonicalJson(segment.value)}]`;
+    case 'index':
+      return `[${segment.index}]`;
+    case undefined:
+      return `[${text}]`;
+  }
+}
+
+export interface ResolveOptions {
+  /** Lets a list item match although it omits key fields that the server defaults (`protocol`). */
+  defaultedKeys?: boolean;
+}
+
+/** Where a field is in this value, if it is there. */
+export function resolvePath(
+  root: Json | undefined,
+  path: FieldPath,
+  options: ResolveOptions = {},
+): JsonPath | undefined {
+  const resolved: (string | number)[] = [];
+  let node = root;
+  for (const text of path) {
+    const step = findStep(node, parseSegment(text), options);
+    node = step === undefined ? undefined : child(node, step);
+    if (step === undefined || node === undefined) return undefined;
+    resolved.push(step);
+  }
+  return resolved;
+}
+
+export function fieldValue(
+  root: Json | undefined,
+  path: FieldPath,
+  options?: ResolveOptions,
+): Json | undefined {
+  const resolved = resolvePath(root, path, options);
+  return resolved && valueAt(root, resolved);
+}
+
+function findStep(
+  node: Json | undefined,
+  segment: Segment | undefined,
+  { defaultedKeys }: ResolveOptions,
+): string | number | undefined {
+  if (segment?.type === 'field') return segment.name;
+  if (!segment || !Array.isArray(node)) return undefined;
+  if (segment.type === 'index') return segment.index;
+  if (segment.type === 'value') return node.findIndex((item) => isEqual(item, segment.value));
+
+  const keys = Object.entries(segment.key);
+  const exact = node.findIndex((item) => keys.every(([k, v]) => isEqual(child(item, k), v)));
+  if (exact >= 0 || !defaultedKeys) return exact;
+  return node.findIndex((item) => {
+    const stated = keys.filter(([k]) => child(item, k) !== undefined);
+    return stated.length > 0 && stated.every(([k, v]) => isEqual(child(item, k), v));
+  });
+}
