@@ -1,0 +1,151 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createAdminClient, type AdminClient } from './admin.ts';
+import { findBinaries, type Binaries } from './binaries.ts';
+import { loadCredentials } from './credentials.ts';
+import { DEMO_NAMESPACE, seedDemo } from './demo.ts';
+import { SandboxError } from './errors.ts';
+import { makePrivateFolder, readIfPresent, writePrivateFile } from './files.ts';
+import { CONTEXT, writeKubeconfig } from './kubeconfig.ts';
+import { lockFolder } from './lock.ts';
+import { choosePorts } from './ports.ts';
+import * as programs from './programs.ts';
+import { createSupervisor, type Supervisor } from './supervisor.ts';
+
+const READY_TIMEOUT_MS = 120_000;
+const POLL_MS = 100;
+const PORT_ATTEMPTS = 3;
+
+export interface SandboxOptions {
+  /** A folder for the sandbox alone. It is created if missing, and made private. */
+  dataDir: string;
+  /** Seed the demo application, once. Default true. */
+  demo?: boolean;
+  /** Run the controller manager if there is one. Default true. */
+  controllers?: boolean;
+  onProgress?: (message: string) => void;
+  /** A program died after the start, and the rest are stopped. By default, told to `onProgress`. */
+  onFailure?: (error: Error) => void;
+  /** Cancels the start. A sandbox that has started is ended by `stop`. */
+  signal?: AbortSignal;
+}
+
+export interface Sandbox {
+  /** The path of an administrator's kubeconfig. */
+  kubeconfig: string;
+  context: typeof CONTEXT;
+  server: string;
+  hasControllers: boolean;
+  stop(): Promise<void>;
+}
+
+/** Polls `path` until it answers 200, which shows that the program `name` is working. */
+async function waitFor(
+  name: string,
+  path: string,
+  {
+    admin,
+    supervisor,
+    signal,
+  }: { admin: AdminClient; supervisor: Supervisor; signal?: AbortSignal },
+): Promise<void> {
+  const deadline = Date.now() + READY_TIMEOUT_MS;
+  while (Date.now() < deadline) {
+    supervisor.failure.throwIfAborted();
+    signal?.throwIfAborted();
+    // The API server accepts connections well before it answers them.
+    const attempt = admin.request('GET', path, { signal: AbortSignal.timeout(2000) });
+    if ((await attempt.catch(() => undefined))?.status === 200) return;
+    await sleep(POLL_MS);
+  }
+  throw new SandboxError(
+    `The sandbox's ${name} was not ready after ${READY_TIMEOUT_MS / 1000} seconds.${await supervisor.logTail(name)}`,
+  );
+}
+
+async function launch(folder: string, binaries: Binaries, options: SandboxOptions) {
+  const { demo = true, controllers = true, onProgress, signal } = options;
+  const controllerManager = controllers ? binaries.controllerManager : undefined;
+  const kubeconfig = join(folder, 'kubeconfig');
+  const portFile = join(folder, 'port');
+  const etcdData = join(folder, 'etcd');
+  // Beside the data, so that deleting the data brings the demo back.
+  const seededMark = join(etcdData, 'demo-seeded');
+
+  const credentials = await loadCredentials(join(folder, 'credentials'));
+  const ports = await choosePorts(Number((await readIfPresent(portFile)) ?? 0));
+  const access = { ...credentials, server: programs.loopbackUrl(ports.apiServer) };
+  await writeKubeconfig(kubeconfig, access, demo ? DEMO_NAMESPACE : undefined);
+  await writePrivateFile(portFile, String(ports.apiServer));
+
+  const supervisor = createSupervisor(folder);
+  const admin = createAdminClient(access);
+  const waiting = { admin, supervisor, signal };
+  try {
+    onProgress?.('Starting etcd and kube-apiserver');
+    const apiServer = programs.apiServer(binaries.apiServer, ports, credentials);
+    supervisor.start(programs.etcd(binaries.etcd, etcdData, ports, credentials));
+    supervisor.start(
+      controllerManager ? apiServer : programs.withoutServiceAccountAdmission(apiServer),
+    );
+    await waitFor(apiServer.name, '/readyz', waiting);
+    await waitFor(apiServer.name, '/api/v1/namespaces/default', waiting);
+
+    if (controllerManager) {
+      onProgress?.('Starting kube-controller-manager');
+      const program = programs.controllerManager(controllerManager, kubeconfig, credentials);
+      supervisor.start(program);
+      await waitFor(program.name, '/api/v1/namespaces/default/serviceaccounts/default', waiting);
+    }
+    if (demo && !existsSync(seededMark)) {
+      onProgress?.('Creating the demo application');
+      await seedDemo(admin);
+      await writePrivateFile(seededMark, '');
+    }
+    supervisor.failure.throwIfAborted();
+    signal?.throwIfAborted();
+    return { supervisor, kubeconfig, server: access.server, hasControllers: !!controllerManager };
+  } catch (error) {
+    await supervisor.stop();
+    throw error;
+  } finally {
+    admin.close();
+  }
+}
+
+/** Another program can take a port between our choosing it and the server binding it. */
+async function retryingTakenPorts<T>(attempt: () => Promise<T>): Promise<T> {
+  for (let attempts = 1; ; attempts++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      const taken = error instanceof SandboxError && /address already in use/.test(error.message);
+      if (!taken || attempts === PORT_ATTEMPTS) throw error;
+    }
+  }
+}
+
+/** Starts a real etcd and kube-apiserver on loopback. They never outlive this process. */
+export async function startSandbox(options: SandboxOptions): Promise<Sandbox> {
+  const { onProgress, signal, onFailure = (error) => onProgress?.(error.message) } = options;
+  signal?.throwIfAborted();
+  const folder = resolve(options.dataDir);
+  await makePrivateFolder(folder);
+  const unlock = await lockFolder(folder);
+  try {
+    const binaries = await findBinaries({ onProgress, signal });
+    const { supervisor, ...started } = await retryingTakenPorts(() =>
+      launch(folder, binaries, options),
+    );
+    let stopped: Promise<void> | undefined;
+    const stop = () => (stopped ??= supervisor.stop().then(unlock));
+    supervisor.failure.addEventListener('abort', () => {
+      void stop().then(() => onFailure(supervisor.failure.reason as SandboxError));
+    });
+    return { ...started, context: CONTEXT, stop };
+  } catch (error) {
+    await unlock();
+    throw error;
+  }
+}
