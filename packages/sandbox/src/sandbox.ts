@@ -4,7 +4,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createAdminClient, type AdminClient } from './admin.ts';
 import { findBinaries, type Binaries } from './binaries.ts';
 import { loadCredentials } from './credentials.ts';
-import { DEMO_NAMESPACE, seedDemo } from './demo.ts';
+import { seedDemo } from './demo.ts';
+import { DEMO_NAMESPACE } from './demoManifests.ts';
 import { SandboxError } from './errors.ts';
 import { makePrivateFolder, readIfPresent, writePrivateFile } from './files.ts';
 import { CONTEXT, writeKubeconfig } from './kubeconfig.ts';
@@ -100,7 +101,7 @@ async function launch(folder: string, binaries: Binaries, options: SandboxOption
     }
     if (demo && !existsSync(seededMark)) {
       onProgress?.('Creating the demo application');
-      await seedDemo(admin);
+      await seedDemo(admin, signal);
       await writePrivateFile(seededMark, '');
     }
     supervisor.failure.throwIfAborted();

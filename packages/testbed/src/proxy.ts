@@ -79,10 +79,7 @@ export async function startProxy(upstream: Access, kubeconfig: string): Promise<
   let delayMs = 0;
   let interceptor: Interceptor | undefined;
 
-  function callUpstream(
-    { method, url, headers: { host: _, ...headers } }: ProxyRequest,
-    body: Buffer,
-  ) {
+  function callUpstream({ method, url, headers }: ProxyRequest, body: Buffer) {
     return new Promise<IncomingMessage>((resolve, reject) => {
       httpsRequest(upstream.server, { method, path: url, headers, agent }, resolve)
         .on('error', reject)
