@@ -1,0 +1,2 @@
+export { ManagerChip } from './ManagerChip.tsx';
+export { managerColor, managerStyle } from './managerColor.ts';

@@ -1,0 +1,136 @@
+import type { Owner } from './managedFields.ts';
+
+/** Holds released fields: the server deletes an unowned field along with its parent. */
+export const HOLDER_MANAGER = 'fieldwork-unmanaged';
+/** What `kubectl apply` without `--server-side` leaves behind. */
+export const CLIENT_SIDE_MANAGER = 'kubectl-client-side-apply';
+
+export interface ManagerDescription {
+  /** A few words that can stand for the manager's name. */
+  title: string;
+  explanation: string;
+  /** It keeps writing its fields, so one that is taken from it will not stay taken. */
+  writesBack: boolean;
+}
+
+type Known = [name: RegExp, title: string, explanation: string];
+
+const gitOps = (tool: string): string =>
+  `${tool} applies this object from its source, and restores its fields at the next sync. Change them in the source.`;
+
+const WRITING_BACK: Known[] = [
+  [
+    /^(hpa|keda)\b|autoscaler|^vpa-/,
+    'Autoscaler',
+    'Adjusts its fields to the load, and overwrites any value that you set.',
+  ],
+  [/^argocd(-|$)/, 'Argo CD', gitOps('Argo CD')],
+  [/^(kustomize|helm)-controller$|^flux(-|$)/, 'Flux', gitOps('Flux')],
+  [/^fleet-?agent$/, 'Fleet', gitOps('Fleet')],
+  [/^configsync\.gke\.io/, 'Config Sync', gitOps('Config Sync')],
+  [/^kapp-controller$/, 'kapp-controller', gitOps('kapp-controller')],
+  [
+    /^rollouts-controller$/,
+    'Argo Rollouts',
+    'Steers a rollout, and rewrites its fields at each step.',
+  ],
+  [
+    /^cert-manager|^cainjector$/,
+    'cert-manager',
+    'Keeps certificates and CA bundles current, and rewrites them if they change.',
+  ],
+  [
+    /^clusterrole-aggregation-controller$/,
+    'Role aggregation',
+    'Kubernetes gathers these rules from other ClusterRoles, and rewrites them if they change.',
+  ],
+  [
+    /^(kube-controller-manager|k3s)$/,
+    'Kubernetes controllers',
+    'The built-in controllers, which report status and keep their own fields up to date.',
+  ],
+  [/^kubelet$/, 'Kubelet', 'The agent on the node, which reports what is running there.'],
+];
+
+const WRITING_ONCE: Known[] = [
+  [/^fieldwork$/, 'Fieldwork', 'Applied from Fieldwork.'],
+  [
+    /^fieldwork-unmanaged$/,
+    'No longer managed',
+    'Holds fields that somebody stopped managing, so that their values stay. It never writes: take a field from it whenever you like.',
+  ],
+  [
+    /^kubectl-client-side-apply$/,
+    'Client-side apply',
+    'Left by kubectl apply without --server-side. While it holds a field, dropping that field from your manifest does not remove it.',
+  ],
+  [
+    /^kubectl-last-applied$/,
+    'Last-applied record',
+    'Holds the annotation in which kubectl keeps a copy of the last manifest.',
+  ],
+  [/^kubectl$/, 'kubectl', 'Written with kubectl, usually by kubectl apply --server-side.'],
+  [
+    /^helm$/,
+    'Helm',
+    'Part of a Helm release. If you take a field, the next helm upgrade fails on it or reverts it.',
+  ],
+  [/^terraform/i, 'Terraform', 'The next terraform apply restores these fields, or fails on them.'],
+  [/^pulumi/, 'Pulumi', 'The next pulumi up restores these fields, or fails on them.'],
+  [
+    /^before-first-apply$/,
+    'Before the first apply',
+    'Nobody: the server’s name for fields that had no recorded owner when the object was first applied.',
+  ],
+  [
+    /^ancient-changes$/,
+    'Older changes',
+    'Nobody in particular: the server keeps ten updaters apart, and merges older ones under this name.',
+  ],
+  [/^kube-apiserver$/, 'API server', 'Written by the Kubernetes API server itself.'],
+  [/^kube-scheduler$/, 'Scheduler', 'Written when Kubernetes looked for a node for this Pod.'],
+  [
+    /^(Mozilla|Go-http-client|node-fetch|OpenAPI-Generator|curl|unknown|)$/,
+    'Unnamed client',
+    'A program that gave no manager name, so the server named it after its HTTP client.',
+  ],
+];
+
+function lookUp(table: Known[], manager: string, writesBack: boolean) {
+  const known = table.find(([name]) => name.test(manager));
+  return known && { title: known[1], explanation: known[2], writesBack };
+}
+
+const once = (title: string, explanation: string) => ({ title, explanation, writesBack: false });
+
+/** Who a field manager is, in plain words. Names are free text, so this is a good guess at best. */
+export function describeManager({
+  manager,
+  subresource,
+}: Pick<Owner, 'manager' | 'subresource'>): ManagerDescription {
+  if (manager.startsWith('fieldwork:')) {
+    const team = manager.slice('fieldwork:'.length);
+    return once(`Fieldwork (${team})`, `Applied from Fieldwork by the team ${team}.`);
+  }
+  if (manager === 'kubectl' && subresource === 'scale') {
+    return once('kubectl scale', 'Somebody scaled this by hand. Nothing will write it again.');
+  }
+  const oneOff = lookUp(WRITING_ONCE, manager, false);
+  if (oneOff) return oneOff;
+  if (manager.startsWith('kubectl-')) {
+    const command = manager.replace('-', ' ');
+    return once(command, `Somebody ran ${command} by hand. Nothing will write it again.`);
+  }
+  // The HorizontalPodAutoscaler signs as kube-controller-manager; only the subresource tells.
+  if (subresource === 'scale') {
+    const explanation =
+      'Sets the replica count through the scale subresource, as autoscalers do, and will overwrite any count that you set.';
+    return { title: 'Autoscaler', explanation, writesBack: true };
+  }
+  return (
+    lookUp(WRITING_BACK, manager, true) ??
+    (subresource === 'status'
+      ? once(manager, 'Reports the status of this object, so it is probably its controller.')
+      : once(manager, 'A tool or controller that wrote these fields under this name.'))
+  );
+}
