@@ -1,0 +1,101 @@
+import { STATUS_CODES, type IncomingHttpHeaders } from 'node:http';
+import {
+  isObject,
+  listAt,
+  objectAt,
+  parseJson,
+  stringAt,
+  type Json,
+  type JsonObject,
+} from '@fieldwork/json';
+import { ApiError, ConnectionError } from './errors.ts';
+
+const EXCERPT_LENGTH = 300;
+const EXCERPT_SOURCE_LENGTH = 16_384;
+
+export interface Answer {
+  status: number;
+  headers: IncomingHttpHeaders;
+  warnings: string[];
+  text: string;
+}
+
+export function tryParse(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function stringsAt(value: Json | undefined, ...path: string[]): string[] {
+  return listAt(value, ...path).filter((item) => typeof item === 'string');
+}
+
+export function isStatus(body: Json | undefined): boolean {
+  return stringAt(body, 'kind') === 'Status' && (stringAt(body, 'apiVersion') ?? 'v1') === 'v1';
+}
+
+export function isKubernetesObject(body: JsonObject): boolean {
+  return typeof body.kind === 'string' && isObject(body.metadata) && !isStatus(body);
+}
+
+/** The body of a success. A refusal is thrown, and so is a "success" that is not `expected`. */
+export function readBody(answer: Answer, expected = isKubernetesObject): JsonObject {
+  if (answer.status < 200 || answer.status > 299) throw refusal(answer);
+  const body = tryParse(answer.text);
+  if (isObject(body) && expected(body)) return body;
+  // Anything but a page or a Status may be part of a Secret, so it is not quoted.
+  const said = isHtml(answer.text) ? excerpt(answer.text) : isStatus(body) && messageOf(body);
+  throw new ConnectionError(
+    `The server answered ${statusLine(answer.status)}, but not with the Kubernetes object asked for; a proxy may be in the way${said ? `: ${said}` : '.'}`,
+    { sent: true },
+  );
+}
+
+export function refusal(answer: Answer): ApiError {
+  const { status, warnings } = answer;
+  const body = tryParse(answer.text);
+  if (isStatus(body)) return statusError(body, status, warnings);
+  const said = describe(answer, body);
+  const message = `The server answered ${statusLine(status)}${said ? `: ${said}` : ' with no message.'}`;
+  return new ApiError(message, { status, warnings });
+}
+
+export function statusError(body: Json | undefined, status: number, warnings?: string[]): ApiError {
+  const reason = stringAt(body, 'reason') || undefined;
+  const causes = listAt(body, 'details', 'causes').map((cause) => ({
+    reason: stringAt(cause, 'reason'),
+    message: stringAt(cause, 'message') ?? '',
+    field: stringAt(cause, 'field'),
+  }));
+  const message =
+    messageOf(body) ||
+    causes.map((cause) => cause.message).join('; ') ||
+    `The server answered ${statusLine(status)}${reason ? `: ${reason}` : ' with no message.'}`;
+  const details = objectAt(body, 'details');
+  return new ApiError(message, { status, reason, causes, details, warnings });
+}
+
+function describe({ status, headers, text }: Answer, body: Json | undefined): string {
+  if (status >= 300 && status < 400 && headers.location) {
+    // The query of a sign-in redirect can carry a credential.
+    const place = headers.location.replace(/[?#].*/, '');
+    return `a redirect to ${excerpt(place)}, which is not followed.`;
+  }
+  return excerpt(typeof body === 'string' ? body : messageOf(body) || text);
+}
+
+const messageOf = (body: Json | undefined) => stringAt(body, 'message')?.trim() ?? '';
+const isHtml = (text: string) => /^\s*</.test(text);
+const statusLine = (status: number) => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+
+/** One short line of plain text. */
+export function excerpt(text: string): string {
+  const start = text.slice(0, EXCERPT_SOURCE_LENGTH);
+  const plain = isHtml(start)
+    ? start.replace(/<(script|style)\b[^]*?(?:<\/\1>|$)|<[^<>]*>?/gi, ' ')
+    : start;
+  const line = Array.from(plain.replace(/[\s\p{Cc}]+/gu, ' ').trim());
+  return line.slice(0, EXCERPT_LENGTH).join('') + (line.length > EXCERPT_LENGTH ? '…' : '');
+}

@@ -1,0 +1,131 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import { pause, unlessAborted } from './abort.ts';
+import { Credentials, isSameCredential, type Credential } from './credentials.ts';
+import { displayUrl, isLoopback, type Endpoint } from './endpoint.ts';
+import { ConnectionError, KubeconfigError } from './errors.ts';
+import { exchange, type Reply, type Request } from './exchange.ts';
+import { Pool } from './pool.ts';
+import { Retries } from './retry.ts';
+import { Scheduler, type Lane } from './scheduler.ts';
+
+/** A write cannot be repeated if its connection turns out dead, so it takes only a fresh one. */
+const WRITE_IDLE_MS = 2000;
+
+/** Whose request this is. */
+export interface Caller {
+  lane: Lane;
+  /** Replaces the endpoint's own impersonation. */
+  impersonation?: OutgoingHttpHeaders;
+  /** Replaces the endpoint's own credential and impersonation. */
+  credential?: Credential;
+}
+
+/** What the clients of one cluster share: its credential, sockets and request slots. */
+export class Connection {
+  readonly endpoint: Endpoint;
+  readonly #closing = new AbortController();
+  readonly #credentials: Credentials;
+  readonly #scheduler = new Scheduler();
+  /** By client certificate, so that a forwarded token never travels beside one of ours. */
+  readonly #pools = new Map<string | undefined, Promise<Pool>>();
+
+  constructor(endpoint: Endpoint) {
+    this.endpoint = endpoint;
+    this.#credentials = new Credentials(() => endpoint.credential(this.#closing.signal));
+  }
+
+  get closed(): boolean {
+    return this.#closing.signal.aborted;
+  }
+
+  /** Any answer is returned, whatever its status, once retries are used up. */
+  async send(caller: Caller, request: Request): Promise<Reply> {
+    if (request.streams) return this.#sendWithRetries(caller, request);
+    // The slot is kept between retries, so that a struggling server gets fewer requests.
+    await this.#scheduler.acquire(caller.lane, request.signal);
+    try {
+      return await this.#sendWithRetries(caller, request);
+    } finally {
+      this.#scheduler.release(caller.lane);
+    }
+  }
+
+  close(): void {
+    const message = `The connection to ${displayUrl(this.endpoint.url)} has been closed.`;
+    this.#closing.abort(new ConnectionError(message, { sent: false }));
+    for (const pool of this.#pools.values()) {
+      pool.then(({ agent }) => agent.destroy()).catch(() => {});
+    }
+  }
+
+  async #sendWithRetries(caller: Caller, request: Request): Promise<Reply> {
+    const retries = new Retries(request, this.endpoint.timeoutMs);
+    for (;;) {
+      let delay: number | undefined;
+      try {
+        const reply = await this.#sendAuthenticated(caller, request);
+        delay = retries.afterAnswer(reply);
+        if (delay === undefined) return reply;
+      } catch (error) {
+        delay = retries.afterError(error);
+        if (delay === undefined) throw error;
+      }
+      await pause(delay, request.signal);
+    }
+  }
+
+  async #sendAuthenticated(caller: Caller, request: Request): Promise<Reply> {
+    if (caller.credential) return this.#sendOnce(request, caller.credential);
+    const as = caller.impersonation ?? this.endpoint.impersonation;
+    let credential = await this.#credential(request);
+    let reply = await this.#sendOnce(request, credential, as);
+    if (reply.status === 401) {
+      const refused = credential;
+      this.#credentials.refused(refused);
+      credential = await this.#credential(request);
+      if (!isSameCredential(credential, refused)) {
+        reply = await this.#sendOnce(request, credential, as);
+      }
+    }
+    if (reply.status !== 401) this.#credentials.accepted(credential);
+    return reply;
+  }
+
+  #credential({ signal }: Request): Credential | Promise<Credential> {
+    this.#closing.signal.throwIfAborted();
+    const credential = this.#credentials.get();
+    return credential instanceof Promise ? unlessAborted(credential, signal) : credential;
+  }
+
+  async #sendOnce(request: Request, credential: Credential, as?: OutgoingHttpHeaders) {
+    const { url, disableCompression } = this.endpoint;
+    const headers: OutgoingHttpHeaders = {
+      accept: 'application/json',
+      'user-agent': 'fieldwork',
+      ...request.headers,
+      ...as,
+    };
+    if (request.body) headers['content-length'] = request.body.length;
+    if (disableCompression) delete headers['accept-encoding'];
+    if (credential.authorization) {
+      if (url.protocol === 'http:' && !isLoopback(url)) {
+        throw new KubeconfigError(
+          `${displayUrl(url)} is not HTTPS, so no credential is sent to it.`,
+        );
+      }
+      headers.authorization = credential.authorization;
+    }
+    const pool = await this.#pool(credential);
+    this.#closing.signal.throwIfAborted();
+    if (request.writes) pool.dropIdle(WRITE_IDLE_MS);
+    return exchange(this.endpoint, pool, request, headers);
+  }
+
+  /** The pool of a replaced certificate finishes its requests, and its sockets then idle out. */
+  #pool(credential: Credential): Promise<Pool> {
+    const id = credential.cert && credential.cert + credential.key;
+    const pool = this.#pools.get(id) ?? Pool.open(this.endpoint, credential);
+    this.#pools.set(id, pool);
+    return pool;
+  }
+}

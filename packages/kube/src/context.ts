@@ -1,0 +1,131 @@
+import { resolve } from 'node:path';
+import { child, listAt, objectAt, stringAt, type JsonObject } from '@fieldwork/json';
+import { stringsAt } from './answer.ts';
+import { FILE_AGE_MS, type Credential } from './credentials.ts';
+import type { Endpoint } from './endpoint.ts';
+import { runPlugin } from './execPlugin.ts';
+import { readText } from './files.ts';
+import { bearer, impersonationHeaders } from './identity.ts';
+import { proxyFromEnv } from './proxyEnv.ts';
+
+/** A cluster, user or context of a kubeconfig. */
+export interface Entry {
+  fields: JsonObject;
+  /** What its relative paths start from. */
+  folder: string;
+}
+
+function parseUrl(text: string, protocols: string[]): URL | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  return url && protocols.includes(url.protocol) ? url : undefined;
+}
+
+export function serverUrl({ fields }: Entry): URL | undefined {
+  const server = stringAt(fields, 'server')?.trim() ?? '';
+  return parseUrl(server.includes('://') ? server : `https://${server}`, ['https:', 'http:']);
+}
+
+export function contextEndpoint(
+  cluster: Entry,
+  user: Entry,
+  env: NodeJS.ProcessEnv,
+  timeoutMs: number,
+): Endpoint {
+  const url = serverUrl(cluster);
+  if (!url) throw new Error('Its cluster has no valid server address.');
+  const ca = readPem(cluster, 'certificate-authority');
+  const insecure = cluster.fields['insecure-skip-tls-verify'] === true;
+  if (ca && insecure) {
+    throw new Error('Its cluster has both a certificate authority and insecure-skip-tls-verify.');
+  }
+  const proxyUrl = stringAt(cluster.fields, 'proxy-url') || proxyFromEnv(url, env);
+  const proxy = proxyUrl
+    ? parseUrl(proxyUrl, ['http:', 'https:', 'socks5:', 'socks5h:'])
+    : undefined;
+  if (proxyUrl && !proxy) throw new Error('Its proxy is not an http, https or socks5 URL.');
+  const exec = objectAt(user.fields, 'exec');
+
+  return {
+    url,
+    ca,
+    insecure,
+    proxy,
+    timeoutMs,
+    serverName: stringAt(cluster.fields, 'tls-server-name'),
+    disableCompression: cluster.fields['disable-compression'] === true,
+    impersonation: impersonation(user),
+    async credential(closed) {
+      const written = readCredential(user);
+      // As in kubectl, a credential that is written out wins over a plugin.
+      if (!exec || written.authorization || written.cert) return written;
+      const info = clusterInfo(cluster, ca);
+      return runPlugin({ exec, folder: user.folder, cluster: info, env, timeoutMs }, closed);
+    },
+  };
+}
+
+/** The text of `FIELD-data`, else of the file that `FIELD` names. */
+function readPem({ fields, folder }: Entry, field: string): string | undefined {
+  const data = stringAt(fields, `${field}-data`);
+  const path = stringAt(fields, field);
+  if (!data && !path) return undefined;
+  const pem = data
+    ? Buffer.from(data, 'base64').toString()
+    : readText(field, resolve(folder, path ?? ''));
+  if (pem.includes('-----BEGIN ')) return pem;
+  throw new Error(`Its ${data ? `${field}-data is not base64-encoded` : `${field} is not`} PEM.`);
+}
+
+function readCredential(user: Entry): Credential {
+  const cert = readPem(user, 'client-certificate');
+  const key = readPem(user, 'client-key');
+  if (cert && !key) throw new Error('Its user has a client certificate but no key.');
+  const expiresAt = Date.now() + FILE_AGE_MS;
+  return { authorization: authorization(user), cert, key: cert && key, expiresAt };
+}
+
+function authorization({ fields, folder }: Entry): string | undefined {
+  const tokenFile = stringAt(fields, 'tokenFile');
+  if (tokenFile) return bearer(readText('token file', resolve(folder, tokenFile)));
+  const token =
+    stringAt(fields, 'token') || stringAt(fields, 'auth-provider', 'config', 'id-token');
+  if (token) return bearer(token);
+  const provider = stringAt(fields, 'auth-provider', 'name');
+  if (provider)
+    throw new Error(`The auth-provider "${provider}" needs replacing with an exec plugin.`);
+  const username = stringAt(fields, 'username');
+  if (!username) return undefined;
+  return `Basic ${Buffer.from(`${username}:${stringAt(fields, 'password') ?? ''}`).toString('base64')}`;
+}
+
+function impersonation({ fields }: Entry): Endpoint['impersonation'] {
+  const user = stringAt(fields, 'as');
+  const groups = stringsAt(fields, 'as-groups');
+  if (!user) {
+    // Going on would act with the user's own, probably wider, rights.
+    if (fields.as || groups.length > 0) throw new Error('Its user needs a name, as text, in "as".');
+    return undefined;
+  }
+  const extra = objectAt(fields, 'as-user-extra') ?? {};
+  return impersonationHeaders({
+    user,
+    groups,
+    uid: stringAt(fields, 'as-uid'),
+    extra: Object.keys(extra).map((key) => [key, stringsAt(extra, key)]),
+  });
+}
+
+function clusterInfo({ fields }: Entry, ca: string | undefined) {
+  const extension = listAt(fields, 'extensions').find(
+    (entry) => stringAt(entry, 'name') === 'client.authentication.k8s.io/exec',
+  );
+  return {
+    server: fields.server,
+    'tls-server-name': fields['tls-server-name'],
+    'insecure-skip-tls-verify': fields['insecure-skip-tls-verify'],
+    'certificate-authority-data': ca && Buffer.from(ca).toString('base64'),
+    'proxy-url': fields['proxy-url'],
+    'disable-compression': fields['disable-compression'],
+    config: child(extension, 'extension'),
+  };
+}

@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import { createCluster } from './client.ts';
+import { contextEndpoint } from './context.ts';
+import { displayUrl, requestTimeoutMs, type ConnectOptions } from './endpoint.ts';
+import { KubeconfigError } from './errors.ts';
+import { readText } from './files.ts';
+import type { Cluster } from './types.ts';
+
+const SERVICE_ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+export interface InClusterOptions extends ConnectOptions {
+  /** Holds `token`, `ca.crt` and `namespace`. */
+  folder?: string;
+}
+
+/** The cluster that this process runs in, as its Pod's service account. */
+export function inClusterCluster(name: string, options: InClusterOptions = {}): Cluster {
+  const { env = process.env, folder = SERVICE_ACCOUNT_FOLDER } = options;
+  const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
+  const unusable = (why: string) =>
+    new KubeconfigError(`The cluster "${name}" cannot use in-cluster credentials. ${why}`);
+  if (!host || !port) {
+    throw unusable('KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT are set only in a Pod.');
+  }
+  if (!existsSync(join(folder, 'token'))) {
+    throw unusable(`There is no token in ${folder}: check automountServiceAccountToken.`);
+  }
+  const server = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  const timeoutMs = requestTimeoutMs(options);
+  try {
+    const endpoint = contextEndpoint(
+      { fields: { server, 'certificate-authority': 'ca.crt' }, folder },
+      { fields: { tokenFile: 'token' }, folder },
+      env,
+      timeoutMs,
+    );
+    const namespace = readText('namespace file', join(folder, 'namespace')).trim() || 'default';
+    return createCluster({ name, server: displayUrl(endpoint.url), namespace }, () => endpoint);
+  } catch (error) {
+    throw unusable((error as Error).message);
+  }
+}

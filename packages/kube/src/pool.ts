@@ -1,0 +1,65 @@
+import http from 'node:http';
+import https from 'node:https';
+import type { Duplex } from 'node:stream';
+import { createSecureContext, type ConnectionOptions } from 'node:tls';
+import type { Credential } from './credentials.ts';
+import type { Endpoint } from './endpoint.ts';
+import { ConnectionError } from './errors.ts';
+
+/** Below the 60 s after which common load balancers drop an idle connection. */
+const IDLE_MS = 50_000;
+
+/** Kept-alive connections that all present the same client certificate, or none. */
+export class Pool {
+  readonly agent: http.Agent;
+  readonly tls: ConnectionOptions;
+  readonly #freedAt = new WeakMap<Duplex, number>();
+
+  private constructor(agent: http.Agent, tls: ConnectionOptions) {
+    this.agent = agent;
+    this.tls = tls;
+    agent.on('free', (socket: Duplex) => this.#freedAt.set(socket, performance.now()));
+  }
+
+  static async open(endpoint: Endpoint, credential: Credential): Promise<Pool> {
+    const tls: ConnectionOptions = {
+      // Built once: given as `ca`, `cert` and `key`, they would be copied on every request.
+      secureContext: secureContext(endpoint, credential),
+      rejectUnauthorized: !endpoint.insecure,
+      ...(endpoint.serverName && { servername: endpoint.serverName }),
+    };
+    return new Pool(await createAgent(endpoint), tls);
+  }
+
+  dropIdle(longerThanMs = 0): void {
+    const limit = performance.now() - longerThanMs;
+    for (const sockets of Object.values(this.agent.freeSockets)) {
+      for (const socket of sockets ?? []) {
+        if ((this.#freedAt.get(socket) ?? 0) <= limit) socket.destroy();
+      }
+    }
+  }
+}
+
+function secureContext({ ca }: Endpoint, { cert, key }: Credential) {
+  try {
+    return createSecureContext({ ca, cert, key });
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const message = `The client certificate and key cannot be used (${code}).`;
+    throw new ConnectionError(message, { sent: false, cause });
+  }
+}
+
+async function createAgent({ url, proxy }: Endpoint): Promise<http.Agent> {
+  const options = { keepAlive: true, timeout: IDLE_MS, noDelay: true };
+  const secure = url.protocol === 'https:';
+  if (!proxy) return secure ? new https.Agent(options) : new http.Agent(options);
+  if (proxy.protocol.startsWith('socks')) {
+    const { SocksProxyAgent } = await import('socks-proxy-agent');
+    // As in kubectl, the proxy resolves the server's name.
+    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
+  }
+  const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
+  return new (secure ? HttpsProxyAgent : HttpProxyAgent)({ ...options, proxy });
+}

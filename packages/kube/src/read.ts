@@ -1,0 +1,106 @@
+import { child, isObject, listAt, numberAt, stringAt, type JsonObject } from '@fieldwork/json';
+import {
+  isKubernetesObject,
+  isStatus,
+  readBody,
+  stringsAt,
+  tryParse,
+  type Answer,
+} from './answer.ts';
+import { collectionPath, encodeBody, objectPath, query } from './encode.ts';
+import type { Session } from './session.ts';
+import type {
+  AccessQuestion,
+  CallOptions,
+  Collection,
+  ListOptions,
+  Page,
+  Target,
+  UserInfo,
+} from './types.ts';
+
+const METADATA_ONLY =
+  'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json';
+
+export async function get(session: Session, target: Target, { signal }: CallOptions = {}) {
+  const answer = await session.send({ method: 'GET', path: objectPath(target), signal });
+  return isAbsent(answer, target) ? undefined : readBody(answer);
+}
+
+/** A gateway's own 404 says nothing about the object, and must not be previewed as `created`. */
+function isAbsent({ status, text }: Answer, { name }: Target): boolean {
+  if (status !== 404) return false;
+  const body = tryParse(text);
+  return isStatus(body)
+    ? stringAt(body, 'details', 'name') === name
+    : text.trim() === '404 page not found';
+}
+
+export async function list(
+  session: Session,
+  collection: Collection,
+  options: ListOptions = {},
+): Promise<Page> {
+  const { labelSelector, fieldSelector, limit, metadataOnly, signal } = options;
+  const search = query({ labelSelector, fieldSelector, limit, continue: options.continue });
+  const answer = await session.send({
+    method: 'GET',
+    path: collectionPath(collection) + search,
+    headers: { 'accept-encoding': 'gzip', ...(metadataOnly && { accept: METADATA_ONLY }) },
+    signal,
+  });
+  const body = readBody(
+    answer,
+    (page) => isKubernetesObject(page) && (page.items === null || Array.isArray(page.items)),
+  );
+  const { apiVersion, kind } = collection.resource;
+  return {
+    items: listAt(body, 'items')
+      .filter(isObject)
+      // Written twice: to come first, and to replace PartialObjectMetadata's.
+      .map((item) => Object.assign({ apiVersion, kind, ...item }, { apiVersion, kind })),
+    resourceVersion: stringAt(body, 'metadata', 'resourceVersion') ?? '',
+    continue: stringAt(body, 'metadata', 'continue') || undefined,
+    remaining: numberAt(body, 'metadata', 'remainingItemCount'),
+  };
+}
+
+export async function whoAmI(session: Session, options?: CallOptions): Promise<UserInfo> {
+  const question = { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' };
+  const status = await review(session, question, options);
+  return {
+    username: stringAt(status, 'userInfo', 'username') ?? '',
+    groups: stringsAt(status, 'userInfo', 'groups'),
+  };
+}
+
+export async function can(session: Session, question: AccessQuestion, options?: CallOptions) {
+  const { verb, resource, name = '', namespace = '' } = question;
+  const resourceAttributes = {
+    verb,
+    group: resource.group,
+    version: resource.version,
+    resource: resource.plural,
+    namespace: resource.namespaced ? namespace : '',
+    name,
+  };
+  const type = { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectAccessReview' };
+  const status = await review(session, { ...type, spec: { resourceAttributes } }, options);
+  return child(status, 'allowed') === true;
+}
+
+/** Reviews are posted, but store nothing. */
+async function review(
+  session: Session,
+  body: JsonObject & { apiVersion: string; kind: string },
+  { signal }: CallOptions = {},
+) {
+  const answer = await session.send({
+    method: 'POST',
+    path: `/apis/${body.apiVersion}/${body.kind.toLowerCase()}s`,
+    headers: { 'content-type': 'application/json' },
+    body: encodeBody(body),
+    signal,
+  });
+  return readBody(answer, ({ kind }) => kind === body.kind).status;
+}
