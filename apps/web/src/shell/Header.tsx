@@ -1,0 +1,94 @@
+import type { ClusterIdentity } from '@fieldwork/api';
+import {
+  ActionIcon,
+  Text,
+  Tooltip,
+  UnstyledButton,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from '@mantine/core';
+import { IconMoon, IconSun, IconUser, IconUserQuestion } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { Link, useLocation } from 'wouter';
+import { clusterPath, getJson } from '../api/client.ts';
+import { ClusterPicker, NamespacePicker } from './pickers.tsx';
+import { screenAt, screens } from './screens.ts';
+import classes from './shell.module.css';
+import { useRequestedTarget, useTargetHref } from './target.ts';
+
+function Identity({ cluster }: { cluster: string }) {
+  const { data, error, refetch } = useQuery({
+    queryKey: ['identity', cluster],
+    queryFn: ({ signal }) => getJson<ClusterIdentity>(clusterPath(cluster, 'identity'), { signal }),
+  });
+  if (!data && !error) return null;
+  const Icon = data ? IconUser : IconUserQuestion;
+  const explanation = data
+    ? `The cluster knows you as ${data.username}. Groups: ${data.groups.join(', ') || 'none'}.`
+    : error?.message;
+  return (
+    <Tooltip label={explanation}>
+      <UnstyledButton className={classes.identity} onClick={() => void refetch()}>
+        <Icon size={15} aria-hidden />
+        <Text span inherit truncate>
+          {data?.username.replace(/^system:serviceaccount:/, '') ?? 'Unknown user'}
+        </Text>
+      </UnstyledButton>
+    </Tooltip>
+  );
+}
+
+function SchemeToggle() {
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === 'dark' ? 'light' : 'dark';
+  const label = `Switch to the ${other} theme`;
+  return (
+    <Tooltip label={label}>
+      <ActionIcon
+        variant="subtle"
+        color="gray"
+        aria-label={label}
+        onClick={() => setColorScheme(other)}
+      >
+        {other === 'dark' ? <IconMoon size={16} /> : <IconSun size={16} />}
+      </ActionIcon>
+    </Tooltip>
+  );
+}
+
+export function Header() {
+  const [location] = useLocation();
+  const current = screenAt(location);
+  const href = useTargetHref();
+  const { target } = useRequestedTarget();
+  return (
+    <header className={classes.header}>
+      <h1 className={classes.brand}>
+        <img src="/icon.svg" alt="" width={22} height={22} />
+        Fieldwork
+      </h1>
+      <nav className={classes.tabs} aria-label="Screens">
+        {screens.map((screen) => (
+          <Link
+            key={screen.path}
+            href={href(screen.path)}
+            className={classes.tab}
+            aria-current={screen === current ? 'page' : undefined}
+          >
+            <screen.icon size={16} stroke={1.75} aria-hidden />
+            {screen.title}
+          </Link>
+        ))}
+      </nav>
+      {target?.cluster.sandbox && (
+        <Tooltip label="A real Kubernetes API server on this machine, with no nodes. Nothing you do here reaches another cluster.">
+          <span className={classes.sandbox}>Sandbox</span>
+        </Tooltip>
+      )}
+      <ClusterPicker target={target} />
+      {target && <NamespacePicker key={target.cluster.name} target={target} />}
+      {target && <Identity cluster={target.cluster.name} />}
+      <SchemeToggle />
+    </header>
+  );
+}

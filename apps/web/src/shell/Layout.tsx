@@ -1,0 +1,37 @@
+import { useDocumentTitle } from '@mantine/hooks';
+import { Suspense } from 'react';
+import { Route, useLocation } from 'wouter';
+import { Header } from './Header.tsx';
+import { Loading } from './Placeholder.tsx';
+import { screenAt } from './screens.ts';
+import classes from './shell.module.css';
+import { NotFound, ScreenBoundary, UnknownCluster } from './states.tsx';
+import { useRequestedTarget } from './target.ts';
+
+export function Layout() {
+  const [location] = useLocation();
+  const screen = screenAt(location);
+  const { name, target } = useRequestedTarget();
+  useDocumentTitle(`${screen?.title ?? 'Not found'} · ${name} · Fieldwork`);
+
+  function content() {
+    if (!screen) return <NotFound />;
+    if (!target) return <UnknownCluster name={name} />;
+    return (
+      <ScreenBoundary key={screen.path}>
+        <Suspense fallback={<Loading label="Loading…" />}>
+          <Route path={screen.path} nest={screen.nest}>
+            <screen.Screen />
+          </Route>
+        </Suspense>
+      </ScreenBoundary>
+    );
+  }
+
+  return (
+    <div className={classes.frame}>
+      <Header />
+      <main className={classes.main}>{content()}</main>
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import type { NamespaceList } from '@fieldwork/api';
+import { Combobox, InputBase, Select, Text, useCombobox } from '@mantine/core';
+import { IconFolder, IconServer } from '@tabler/icons-react';
+import { useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useLocation } from 'wouter';
+import { clusterPath, getJson } from '../api/client.ts';
+import { screenAt } from './screens.ts';
+import { useSession } from './session.ts';
+import { useTargetHref, type Target } from './target.ts';
+
+const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+const MOST_OPTIONS = 100;
+
+/** What a screen showed in one place need not exist in another, so this goes back to its start. */
+function useMoveTo() {
+  const [location, navigate] = useLocation();
+  const href = useTargetHref();
+  return (query: { cluster?: string; namespace: string | undefined }) =>
+    navigate(href(screenAt(location)?.path ?? '/', query));
+}
+
+export function ClusterPicker({ target }: { target: Target | undefined }) {
+  const { clusters } = useSession();
+  const moveTo = useMoveTo();
+  return (
+    <Select
+      aria-label="Cluster"
+      placeholder="Choose a cluster"
+      size="xs"
+      w={`clamp(160px, ${(target?.cluster.name.length ?? 0) + 8}ch, 320px)`}
+      leftSection={<IconServer size={14} aria-hidden />}
+      data={clusters.map(({ name }) => name)}
+      value={target?.cluster.name ?? null}
+      onChange={(cluster) => cluster && moveTo({ cluster, namespace: undefined })}
+      allowDeselect={false}
+      searchable={clusters.length > 7}
+      comboboxProps={{ width: 320, position: 'bottom-end', shadow: 'md' }}
+      renderOption={({ option, checked }) => (
+        <div style={{ minWidth: 0 }}>
+          <Text size="sm" fw={checked ? 650 : 400}>
+            {option.value}
+          </Text>
+          <Text size="xs" truncate>
+            {clusters.find(({ name }) => name === option.value)?.server}
+          </Text>
+        </div>
+      )}
+    />
+  );
+}
+
+/** Offers the namespaces that can be listed, and takes any other that is typed. */
+export function NamespacePicker({ target: { cluster, namespace } }: { target: Target }) {
+  const moveTo = useMoveTo();
+  const [typed, setTyped] = useState<string>();
+  const { data, error, refetch } = useQuery({
+    queryKey: ['namespaces', cluster.name],
+    queryFn: ({ signal }) =>
+      getJson<NamespaceList>(clusterPath(cluster.name, 'namespaces'), { signal }),
+  });
+  const combobox = useCombobox({
+    onDropdownOpen: () => void refetch(),
+    onDropdownClose: () => setTyped(undefined),
+  });
+
+  const search = typed?.trim() ?? '';
+  const known = [...new Set([namespace, cluster.namespace, ...(data?.names ?? [])])].sort();
+  const matches = known.filter((name) => name.includes(search));
+  const isValid = NAMESPACE_NAME.test(search);
+
+  function choose(name: string) {
+    combobox.closeDropdown();
+    if (name !== namespace) moveTo({ namespace: name });
+  }
+
+  function hint() {
+    if (search && !isValid && matches.length === 0) {
+      return 'A namespace has up to 63 lower-case letters, digits and dashes.';
+    }
+    if (error) return 'Namespaces could not be listed. Type a name.';
+    if (data?.complete === false) return 'You may not list namespaces here. Type a name.';
+    if (matches.length > MOST_OPTIONS) return `Type to search all ${matches.length}.`;
+    return 'Used for objects that name no namespace.';
+  }
+
+  return (
+    <Combobox
+      store={combobox}
+      onOptionSubmit={choose}
+      width={260}
+      position="bottom-end"
+      shadow="md"
+    >
+      <Combobox.Target withExpandedAttribute>
+        <InputBase
+          aria-label="Namespace"
+          size="xs"
+          w={180}
+          spellCheck={false}
+          leftSection={<IconFolder size={14} aria-hidden />}
+          rightSection={<Combobox.Chevron size="xs" />}
+          rightSectionPointerEvents="none"
+          value={typed ?? namespace}
+          onFocus={(event) => event.currentTarget.select()}
+          onClick={() => combobox.openDropdown()}
+          onBlur={() => combobox.closeDropdown()}
+          onChange={(event) => {
+            setTyped(event.currentTarget.value);
+            combobox.openDropdown();
+            combobox.resetSelectedOption();
+          }}
+          onKeyDown={({ key }) => {
+            if (key === 'Enter' && isValid && combobox.getSelectedOptionIndex() < 0) choose(search);
+          }}
+        />
+      </Combobox.Target>
+      <Combobox.Dropdown>
+        <Combobox.Options aria-label="Namespaces" mah={280} style={{ overflowY: 'auto' }}>
+          {matches.slice(0, MOST_OPTIONS).map((name) => (
+            <Combobox.Option key={name} value={name} fw={name === namespace ? 650 : 400}>
+              {name}
+            </Combobox.Option>
+          ))}
+          {isValid && !known.includes(search) && (
+            <Combobox.Option value={search}>Use “{search}”</Combobox.Option>
+          )}
+        </Combobox.Options>
+        <Combobox.Footer c="dimmed" fz="xs">
+          {hint()}
+        </Combobox.Footer>
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}
