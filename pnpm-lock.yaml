@@ -42,6 +42,9 @@ importers:
 
   apps/cli:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@fieldwork/api':
         specifier: workspace:*
         version: link:../../packages/api
@@ -334,12 +337,25 @@ importers:
       '@fieldwork/engine':
         specifier: workspace:*
         version: link:../engine
+      '@fieldwork/fields':
+        specifier: workspace:*
+        version: link:../fields
       '@fieldwork/json':
         specifier: workspace:*
         version: link:../json
       '@fieldwork/kube':
         specifier: workspace:*
         version: link:../kube
+      '@fieldwork/manifest':
+        specifier: workspace:*
+        version: link:../manifest
+      '@fieldwork/store':
+        specifier: workspace:*
+        version: link:../store
+    devDependencies:
+      '@fieldwork/testbed':
+        specifier: workspace:*
+        version: link:../testbed
 
   packages/sandbox:
     dependencies:
@@ -365,6 +381,21 @@ importers:
       '@types/which':
         specifier: ^3.0.4
         version: 3.0.4
+
+  packages/store:
+    dependencies:
+      '@fieldwork/api':
+        specifier: workspace:*
+        version: link:../api
+      '@fieldwork/json':
+        specifier: workspace:*
+        version: link:../json
+      kysely:
+        specifier: ~0.28.21
+        version: 0.28.21
+      libsql:
+        specifier: ~0.5.29
+        version: 0.5.29
 
   packages/testbed:
     dependencies:
@@ -540,6 +571,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@floating-ui/core@1.8.1':
     resolution: {integrity: sha512-ICELHXRERaMRzWhB8/3NbOyS+2C/bCmb1xblaZnXoI8Uv5L1vRLtw7ZHKKWC3OXstsWfBxQQRYFWnJbE4pR1lA==}
@@ -1784,6 +1824,10 @@ packages:
     engines: {node: '>=18.0.0'}
     hasBin: true
 
+  kysely@0.28.21:
+    resolution: {integrity: sha512-W24mElsohe6sKcJrTXGynjRx/mMtRLTGS7FiIYJOue1ODSUmu/Wj8HaQmEo994VXRK+S7kaRBVKs7nfAtGBiXQ==}
+    engines: {node: '>=20.0.0'}
+
   libsql@0.5.29:
     resolution: {integrity: sha512-8lMP8iMgiBzzoNbAPQ59qdVcj6UaE/Vnm+fiwX4doX4Narook0a4GPKWBEv+CR8a1OwbfkgL18uBfBjWdF0Fzg==}
     cpu: [x64, arm64, wasm32, arm]
@@ -2596,6 +2640,10 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@exodus/bytes@1.16.0(@noble/hashes@1.8.0)':
+    optionalDependencies:
+      '@noble/hashes': 1.8.0
 
   '@floating-ui/core@1.8.1':
     dependencies:
@@ -3625,6 +3673,8 @@ snapshots:
       '@jsep-plugin/assignment': 1.4.0(jsep@1.6.0)
       '@jsep-plugin/regex': 1.1.0(jsep@1.6.0)
       jsep: 1.6.0
+
+  kysely@0.28.21: {}
 
   libsql@0.5.29:
     dependencies:

@@ -1,0 +1,167 @@
+import { canonicalJson, child, isObject } from '@fieldwork/json';
+import type { Json, JsonObject, JsonPath } from '@fieldwork/json';
+import type { Diagnostic, ManifestObject } from '../types.ts';
+import { nearest, quoteFix, respellFix } from './fixes.ts';
+import type { KindSchema } from './kinds.ts';
+import type { SchemaNode } from './node.ts';
+import { breaches, nounFor, TYPES } from './rules.ts';
+
+const MAX_PER_SEVERITY = 200;
+
+/**
+ * An `error` is something the API server would surely refuse; anything less sure is a `warning`.
+ * With `partial` the object may merge with a live one, which can supply required fields, and whose
+ * unchanged values the server excuses from a CRD's rules.
+ */
+export function checkObject(
+  object: ManifestObject,
+  schema: KindSchema,
+  { partial = false }: { partial?: boolean } = {},
+): Diagnostic[] {
+  const check = new Check(object, partial);
+  check.value(object.value, schema, [], false);
+  return check.diagnostics;
+}
+
+class Check {
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #counts = { error: 0, warning: 0 };
+  readonly #object: ManifestObject;
+  readonly #partial: boolean;
+
+  constructor(object: ManifestObject, partial: boolean) {
+    this.#object = object;
+    this.#partial = partial;
+  }
+
+  /** Below `x-kubernetes-preserve-unknown-fields` (`lenient`), an apply tolerates unknown fields. */
+  value(value: Json, node: SchemaNode, path: JsonPath, lenient: boolean): void {
+    // In an apply, null stands for any type.
+    if (value === null) return;
+    if (!TYPES[node.type].accepts(value)) return this.#wrongType(value, node, path);
+    this.#rules(value, node, path);
+    const tolerant = lenient || node.preservesUnknown;
+    if (isObject(value)) this.#map(value, node, path, tolerant);
+    else if (Array.isArray(value)) this.#list(value, node, path, tolerant);
+  }
+
+  #map(value: JsonObject, node: SchemaNode, path: JsonPath, lenient: boolean): void {
+    const misspelt = new Set<string | undefined>();
+    for (const [key, member] of Object.entries(value)) {
+      const field = node.at(key);
+      if (field) this.value(member, field, [...path, key], lenient);
+      else if (!node.preservesUnknown) misspelt.add(this.#unknown(value, node, path, key, lenient));
+    }
+    if (this.#partial || path[0] === 'status') return;
+    for (const name of node.required) {
+      const isSupplied = Object.hasOwn(value, name) || node.at(name)?.defaultValue !== undefined;
+      if (isSupplied || misspelt.has(name)) continue;
+      const message = `${describe(path, this.#object)} needs the field "${name}".`;
+      this.#report(node.enforced, 'missing-field', path.length > 0 ? path : ['kind'], message);
+    }
+  }
+
+  /** Returns the field that was probably meant. */
+  #unknown(map: JsonObject, node: SchemaNode, path: JsonPath, key: string, lenient: boolean) {
+    const declared = node.fieldNames;
+    // A Go type without fields holds anything; a CRD's is emptied without a word.
+    if (declared.length === 0 && (!node.enforced || node.type === 'any')) return undefined;
+    const refused = declared.length > 0 && !lenient;
+    const absent = declared.filter((name) => !Object.hasOwn(map, name));
+    const meant = nearest(key, absent);
+    const at = [...path, key];
+    const message = [
+      `${describe(path, this.#object)} has no field "${key}"`,
+      refused ? '.' : ', so the cluster will not keep it.',
+      meant ? ` Did you mean "${meant}"?` : '',
+    ].join('');
+    const fix = meant ? respellFix(this.#object.locate(at), key, meant) : undefined;
+    this.#report(refused, 'unknown-field', at, message, fix);
+    return meant;
+  }
+
+  #list(value: Json[], node: SchemaNode, path: JsonPath, lenient: boolean): void {
+    const { items, listKeys } = node;
+    if (!items) return;
+    const seen = new Map<string, number>();
+    for (const [index, item] of value.entries()) {
+      const at = [...path, index];
+      this.value(item, items, at, lenient);
+      const identity = listKeys && identify(item, items, listKeys);
+      if (!identity) continue;
+      const first = seen.get(identity);
+      if (first === undefined) {
+        seen.set(identity, index);
+        continue;
+      }
+      const what = listKeys === 'set' ? 'value' : listKeys.join(' and ');
+      const { line } = this.#object.locate([...path, first]);
+      const message = `${describe(at, this.#object)} has the same ${what} as the item on line ${line}. An apply needs each to be different.`;
+      this.#report(true, 'duplicate-item', at, message);
+    }
+  }
+
+  #wrongType(value: Json, node: SchemaNode, path: JsonPath): void {
+    const expected = `${describe(path, this.#object)} must be ${TYPES[node.type].noun}`;
+    const takesText = node.type === 'string' || node.type === 'int-or-string';
+    const bare = takesText ? this.#object.scalarAt(path) : undefined;
+    // The merge itself tells only maps, lists, strings, numbers and booleans apart.
+    const refused = !node.enforced || this.#validates(node, path) || mergeRefuses(value, node);
+    if (bare) {
+      const spelling = this.#object.kind === 'Secret' ? 'this value' : bare.text;
+      const message = `${expected}, but YAML reads ${spelling} without quotes as ${nounFor(value)}.`;
+      return this.#report(refused, 'unquoted-text', path, message, quoteFix(bare.location));
+    }
+    const isMalformed = node.type === 'quantity' && typeof value === 'string';
+    const message = isMalformed ? `${expected}.` : `${expected}, not ${nounFor(value)}.`;
+    this.#report(refused, 'wrong-type', path, message);
+  }
+
+  #rules(value: Json, node: SchemaNode, path: JsonPath): void {
+    // Go reads the empty string as "not set".
+    if (value === '' && !node.enforced) return;
+    for (const { code, problem } of breaches(value, node)) {
+      const fix = code === 'not-a-choice' ? this.#choiceFix(node, path) : undefined;
+      const message = `${describe(path, this.#object)} ${problem}.`;
+      this.#report(this.#validates(node, path), code, path, message, fix);
+    }
+    for (const branch of node.allOf) this.#rules(value, branch, path);
+  }
+
+  #choiceFix(node: SchemaNode, path: JsonPath): Diagnostic['fix'] {
+    const scalar = this.#object.scalarAt(path);
+    const words = node.choices.filter((choice) => typeof choice === 'string');
+    const meant = scalar && nearest(scalar.text, words);
+    return meant ? respellFix(scalar.location, scalar.text, meant) : undefined;
+  }
+
+  /** `status` is usually dropped before it is validated. */
+  #validates(node: SchemaNode, path: JsonPath): boolean {
+    return node.enforced && !this.#partial && path[0] !== 'status';
+  }
+
+  #report(refused: boolean, code: string, at: JsonPath, message: string, fix?: Diagnostic['fix']) {
+    const severity = refused ? 'error' : 'warning';
+    if (++this.#counts[severity] > MAX_PER_SEVERITY) return;
+    const location = this.#object.locate(at);
+    this.diagnostics.push({ severity, code, message, location, ...(fix && { fix }) });
+  }
+}
+
+function mergeRefuses(value: Json, { type, raw }: SchemaNode): boolean {
+  if (type === 'int-or-string') return false;
+  if (type === 'integer') return typeof value !== 'number';
+  return type !== 'string' || raw['format'] === undefined;
+}
+
+/** What makes a list item the same item, with defaults (a port's `protocol`) filled in. */
+function identify(item: Json, node: SchemaNode, keys: string[] | 'set'): string | undefined {
+  if (keys === 'set') return item === null ? undefined : canonicalJson(item);
+  const values = keys.map((key) => child(item, key) ?? node.at(key)?.defaultValue ?? null);
+  return values.every((value) => value === null) ? undefined : canonicalJson(values);
+}
+
+function describe(path: JsonPath, { kind }: ManifestObject): string {
+  const steps = path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${step}`));
+  return path.length === 0 ? kind : steps.join('').slice(1);
+}
