@@ -3,7 +3,7 @@ import { createServer, type AddressInfo } from 'node:net';
 
 export interface HeldPort {
   port: number;
-  release(): Promise<void>;
+  release: () => Promise<void>;
 }
 
 /** Listens on a loopback port (any, for 0) to keep it from others. Rejects if it is taken. */

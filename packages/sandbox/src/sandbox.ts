@@ -38,7 +38,7 @@ export interface Sandbox {
   context: typeof CONTEXT;
   server: string;
   hasControllers: boolean;
-  stop(): Promise<void>;
+  stop: () => Promise<void>;
 }
 
 /** Polls `path` until it answers 200, which shows that the program `name` is working. */
