@@ -1,0 +1,117 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { startTestCluster } from '@fieldwork/testbed';
+import { expect, test } from '@playwright/test';
+
+const checkout = fileURLToPath(new URL('..', import.meta.url));
+
+// A user's shell has none of the variables that `npm test` and the other journeys set.
+const ours = /^(npm_(package|lifecycle)_|npm_config_local_prefix|INIT_CWD|FIELDWORK_|GIT_)/;
+const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ours.test(name)));
+
+async function run(cwd, command, ...args) {
+  return (await promisify(execFile)(command, args, { cwd, env })).stdout;
+}
+
+/** Copies the files that a clone would have, so that packing never disturbs the checkout. */
+async function copySource(source) {
+  const listed = await run(checkout, 'git', 'ls-files', '-z', '-co', '--exclude-standard');
+  for (const file of listed
+    .split('\0')
+    .filter((name) => name && existsSync(join(checkout, name)))) {
+    cpSync(join(checkout, file), join(source, file));
+  }
+}
+
+/** Each turns a copy of the source into the arguments of `npm install`. */
+const routes = {
+  'a packed tarball': async (source) => {
+    const tarball = await run(source, 'npm', 'pack', '--silent');
+    return [join(source, tarball.trim())];
+  },
+  'a git URL': async (source) => {
+    const identity = ['-c', 'user.name=install-test', '-c', 'user.email=test@example.com'];
+    await run(source, 'git', 'init');
+    await run(source, 'git', 'add', '--all');
+    await run(
+      source,
+      'git',
+      ...identity,
+      'commit',
+      '--no-gpg-sign',
+      '--no-verify',
+      '-qm',
+      'Source',
+    );
+    return ['--install-links', `git+${pathToFileURL(source).href}`];
+  },
+};
+
+async function printedUrl(server) {
+  for await (const line of createInterface({ input: server.stdout })) {
+    const url = /http:\/\/\S+/.exec(line)?.[0];
+    if (url) return url;
+  }
+  throw new Error('The server ended without printing its URL');
+}
+
+let cluster, home;
+test.beforeAll(async () => {
+  test.setTimeout(180_000);
+  cluster = await startTestCluster();
+});
+test.afterAll(() => cluster?.stop());
+test.beforeEach(() => (home = mkdtempSync(join(tmpdir(), 'fieldwork-install-'))));
+test.afterEach(() => rmSync(home, { recursive: true, force: true }));
+
+for (const [route, prepare] of Object.entries(routes)) {
+  test(`installed from ${route}, the command applies a manifest and serves the page`, async ({
+    page,
+  }) => {
+    test.setTimeout(600_000);
+    const [source, prefix] = [join(home, 'source'), join(home, 'prefix')];
+    await copySource(source);
+    await run(home, 'npm', 'install', '--global', '--prefix', prefix, ...(await prepare(source)));
+    rmSync(source, { recursive: true });
+
+    const fieldwork = join(prefix, 'bin', 'fieldwork');
+    const common = ['--kubeconfig', cluster.kubeconfig, '--data-dir', join(home, 'data')];
+    const namespace = await cluster.namespace();
+    const manifest = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: hello}\ndata: {a: b}\n';
+    writeFileSync(join(home, 'hello.yaml'), manifest);
+    const applied = await run(
+      home,
+      fieldwork,
+      'apply',
+      '-f',
+      'hello.yaml',
+      '-n',
+      namespace,
+      ...common,
+    );
+    expect(applied).toBe('configmap/hello created\n');
+    const live = await cluster.request('GET', `/api/v1/namespaces/${namespace}/configmaps/hello`);
+    expect(live.body.data).toEqual({ a: 'b' });
+
+    const server = spawn(fieldwork, ['serve', '--port', '0', ...common], {
+      cwd: home,
+      env,
+      stdio: ['ignore', 'pipe', 'inherit'],
+    });
+    const exited = once(server, 'exit');
+    try {
+      await page.goto(await printedUrl(server));
+      await expect(page).toHaveTitle(/Fieldwork/);
+      await expect(page.locator('.monaco-editor').first()).toBeVisible({ timeout: 60_000 });
+    } finally {
+      server.kill();
+      await exited;
+    }
+  });
+}
