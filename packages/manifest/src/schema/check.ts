@@ -157,7 +157,10 @@ function mergeRefuses(value: Json, { type, raw }: SchemaNode): boolean {
 /** What makes a list item the same item, with defaults (a port's `protocol`) filled in. */
 function identify(item: Json, node: SchemaNode, keys: string[] | 'set'): string | undefined {
   if (keys === 'set') return item === null ? undefined : canonicalJson(item);
-  const values = keys.map((key) => child(item, key) ?? node.at(key)?.defaultValue ?? null);
+  const values = keys.map((key) => {
+    const stated = child(item, key);
+    return stated === undefined ? (node.at(key)?.defaultValue ?? null) : stated;
+  });
   return values.every((value) => value === null) ? undefined : canonicalJson(values);
 }
 
