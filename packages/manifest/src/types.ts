@@ -1,4 +1,4 @@
-import type { JsonObject, JsonPath } from '@fieldwork/json';
+import type { Json, JsonObject, JsonPath } from '@fieldwork/json';
 
 export interface SourceFile {
   /** Absent for pasted text. */
@@ -44,7 +44,11 @@ export interface ManifestObject {
   location: Location;
   /** The key (or list item) at `path`, or its nearest ancestor that the text has. */
   locate(path: JsonPath): Location;
+  /** The unquoted, untagged scalar at `path`, as it is spelt. It may be a Secret's value. */
+  scalarAt(path: JsonPath): { text: string; location: Location } | undefined;
 }
+
+export type ManifestChange = { path: JsonPath; remove: true } | { path: JsonPath; value: Json };
 
 export interface Manifest {
   /** The documents that could be read, even when others could not. */

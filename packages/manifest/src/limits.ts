@@ -1,0 +1,44 @@
+import { Refusal } from './finding.ts';
+
+const MIB = 1024 * 1024;
+
+/** What one call of `readManifest` accepts, over all its files. */
+export const LIMITS = {
+  /** Counted in UTF-16 units, so text of this many UTF-8 bytes always fits. */
+  bytes: 32 * MIB,
+  objects: 10_000,
+  /** Lines and inline items. The parser's memory follows these rather than bytes. */
+  entries: 2_000_000,
+  depth: 200,
+  /** The text that aliases stand for. */
+  aliasBytes: 32 * MIB,
+  /** Errors, and separately warnings. */
+  diagnostics: 1000,
+} as const;
+
+const count = (limit: number) => limit.toLocaleString('en-US');
+
+const MESSAGES: Record<keyof typeof LIMITS, string> = {
+  bytes: `The text is over the size limit of ${LIMITS.bytes / MIB} MiB. Apply it in parts.`,
+  objects: `The text is over the limit of ${count(LIMITS.objects)} objects. Apply it in parts.`,
+  entries: `The text is over the limit of ${count(LIMITS.entries)} lines and inline items. Apply it in parts.`,
+  depth: `This is nested deeper than the limit of ${LIMITS.depth} levels.`,
+  aliasBytes: `Aliases expand past the limit of ${LIMITS.aliasBytes / MIB} MiB. Use fewer aliases of aliases.`,
+  diagnostics: `Reading stopped at the limit of ${count(LIMITS.diagnostics)} errors. Fix those above first.`,
+};
+
+export function overLimit(limit: keyof typeof LIMITS, offset: number): Refusal {
+  return new Refusal('limit-exceeded', MESSAGES[limit], { start: offset, end: offset });
+}
+
+/** What is left to spend, shared by all the documents of one reading. */
+export interface Budget {
+  entries: number;
+  aliasBytes: number;
+  /** Text that may be parsed again to follow kubectl where it is more lenient than YAML. */
+  reparsedBytes: number;
+}
+
+export function createBudget(): Budget {
+  return { entries: LIMITS.entries, aliasBytes: LIMITS.aliasBytes, reparsedBytes: 64 * MIB };
+}
