@@ -1,60 +1,122 @@
-import type { JsonPath } from '@fieldwork/json';
-import { Refusal, type Report } from './finding.ts';
+import { error, Refusal, type Finding, type Report } from './finding.ts';
 import { createBudget, LIMITS, overLimit, type Budget } from './limits.ts';
+import { lintTextFields, lintTree } from './lint.ts';
 import { findObjects, type FoundObject } from './objects.ts';
+import { explain, pastedCharacters } from './pasted.ts';
+import { reportPlaceholders } from './placeholder-errors.ts';
 import { Source } from './source.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, type Node } from './tree.ts';
-import type { Manifest, ManifestObject, SourceFile } from './types.ts';
-import { markAt, plainScalarAt, toValue } from './values.ts';
+import type { Diagnostic, Manifest, ManifestObject, SourceFile } from './types.ts';
+import { markAt, nodeAt, plainScalarAt, toValue } from './values.ts';
 
-export function readManifest(files: SourceFile[]): Manifest {
-  const manifest: Manifest = { objects: [], diagnostics: [] };
-  const budget = createBudget();
+/** Reads the files as kubectl does. Bad input gives diagnostics, never an exception. */
+export function readManifest(files: readonly SourceFile[]): Manifest {
+  const reading = new Reading();
+  let bytes = 0;
+  const oversized = files.find(({ text }) => (bytes += text.length) > LIMITS.bytes);
+  if (oversized) return refused({ ...oversized, text: '' }, overLimit('bytes', 0));
   for (const file of files) {
-    const source = new Source(file);
-    const report: Report = (finding) => manifest.diagnostics.push(source.diagnostic(finding));
-    for (const piece of splitFile(file.text)) {
-      try {
-        if (piece.type === 'document')
-          manifest.objects.push(...readDocument(source, piece.chunk, budget, report));
+    try {
+      reading.readFile(new Source(file));
+    } catch (thrown) {
+      if (!(thrown instanceof Refusal)) throw thrown;
+      return refused(file, thrown, reading.diagnostics);
+    }
+  }
+  return { objects: reading.objects, diagnostics: reading.diagnostics };
+}
+
+/** Past a limit there are no objects, so that a part is never taken for the whole. */
+function refused(file: SourceFile, { finding }: Refusal, earlier: Diagnostic[] = []): Manifest {
+  return { objects: [], diagnostics: [...earlier, new Source(file).diagnostic(finding)] };
+}
+
+class Reading {
+  readonly objects: ManifestObject[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  readonly #budget: Budget = createBudget();
+  readonly #counts = { error: 0, warning: 0, info: 0 };
+
+  /** Throws a Refusal for a limit. */
+  readFile(source: Source): void {
+    const findings: Finding[] = [];
+    const report: Report = (finding) => {
+      if (++this.#counts[finding.severity] <= LIMITS.diagnostics) findings.push(finding);
+      else if (finding.code === 'withheld-value') findings.push(finding);
+      else if (finding.severity === 'error') throw overLimit('diagnostics', finding.span.start);
+    };
+    try {
+      const misdecoded = wrongEncoding(source.text);
+      if (misdecoded) return report(misdecoded);
+      for (const piece of splitFile(source.text)) {
+        if (piece.type === 'document') this.#readDocument(source, piece.chunk, report);
         else if (piece.finding) report(piece.finding);
-        if (manifest.objects.length > LIMITS.objects) throw overLimit('objects', 0);
-      } catch (thrown) {
-        if (!(thrown instanceof Refusal)) throw thrown;
-        report(thrown.finding);
+      }
+    } finally {
+      // A value reached through several aliases is reported once.
+      const distinct = new Map(findings.map((f) => [`${f.span.start} ${f.message}`, f]));
+      for (const finding of [...distinct.values()].toSorted(
+        (a, b) => a.span.start - b.span.start,
+      )) {
+        this.diagnostics.push(source.diagnostic(finding));
       }
     }
   }
-  return manifest;
+
+  #readDocument(source: Source, chunk: Chunk, report: Report): void {
+    const { text } = source;
+    try {
+      const root = parseTree(text, chunk, this.#budget);
+      if (!chunk.json) for (const finding of pastedCharacters(text, chunk, root)) report(finding);
+      const value = toValue(root);
+      if (value === null) return;
+      lintTree(source, root, report);
+      const mayHoldPlaceholder = text.slice(chunk.start, chunk.end).includes('fieldwork:');
+      const tree = lazyTree(text, chunk);
+      for (const found of findObjects(root, value, report)) {
+        const node = nodeAt(root, found.path) ?? root;
+        if (this.objects.length === LIMITS.objects) throw overLimit('objects', node.start);
+        lintTextFields(root, found, report);
+        if (mayHoldPlaceholder) reportPlaceholders(root, found, report);
+        this.objects.push(placed(found, source.locate(node), source, tree));
+      }
+    } catch (thrown) {
+      if (!(thrown instanceof Refusal) || thrown.finding.code === 'limit-exceeded') throw thrown;
+      report(explain(text, chunk, thrown.finding));
+    }
+  }
 }
 
-function readDocument(
-  source: Source,
-  chunk: Chunk,
-  budget: Budget,
-  report: Report,
-): ManifestObject[] {
-  const root = parseTree(source.text, chunk, budget);
-  const value = toValue(root);
-  if (value === null) return [];
-  return [...findObjects(root, value, report)].map((found) => place(found, source, root));
+/** A tree is many times the size of its text, so it is kept only once a position is wanted. */
+function lazyTree(text: string, chunk: Chunk): () => Node {
+  let root: Node | undefined;
+  return () => (root ??= parseTree(text, chunk, createBudget()));
 }
 
-function place(
+function placed(
   { path: base, ...identity }: FoundObject,
+  location: ManifestObject['location'],
   source: Source,
-  root: Node,
+  tree: () => Node,
 ): ManifestObject {
   return {
     ...identity,
-    location: source.locate(markAt(root, base)),
-    locate: (path: JsonPath) => source.locate(markAt(root, [...base, ...path])),
+    location,
+    locate: (path) => source.locate(markAt(tree(), [...base, ...path])),
     scalarAt(path) {
-      const node = plainScalarAt(root, [...base, ...path]);
-      return (
-        node && { text: node.text, location: source.locate({ start: node.body, end: node.end }) }
-      );
+      const node = plainScalarAt(tree(), [...base, ...path]);
+      if (!node) return undefined;
+      return { text: node.text, location: source.locate({ start: node.body, end: node.end }) };
     },
   };
+}
+
+function wrongEncoding(text: string): Finding | undefined {
+  if (text.slice(0, 64).split('\0').length > 3) {
+    const message =
+      "This text is UTF-16, as Windows PowerShell's > writes it, or is not text at all. Save the file as UTF-8.";
+    return error('encoding', message, { start: 0, end: 1 });
+  }
+  return undefined;
 }

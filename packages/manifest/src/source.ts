@@ -67,6 +67,13 @@ export function lineStart(text: string, offset: number): number {
   return offset === 0 && text.startsWith('\uFEFF') ? 1 : offset;
 }
 
+/** Where the line starts, if only indentation stands before the offset. */
+export function indentStart(text: string, offset: number): number | undefined {
+  while (text[offset - 1] === ' ' || text[offset - 1] === '\t') offset--;
+  const isFirst = offset === 0 || isBreak(text[offset - 1]) || text[offset - 1] === '\uFEFF';
+  return isFirst ? offset : undefined;
+}
+
 /** Where the line's break begins. */
 export function lineEnd(text: string, offset: number): number {
   while (offset < text.length && !isBreak(text[offset])) offset++;

@@ -1,4 +1,5 @@
 import {
+  CHOMPING_MODE,
   COLLECTION_STYLE,
   EVENT_ID,
   getScalarValue,
@@ -173,7 +174,7 @@ class TreeBuilder {
     ) {
       style = 'block';
       start = skipBlank(this.#text, this.#cursor);
-      while (this.#text[end - 1] === '\n' || this.#text[end - 1] === '\r') end--;
+      end = blockEnd(this.#text, event);
     } else if (event.style !== SCALAR_STYLE.PLAIN) {
       style = 'quoted';
       start--;
@@ -262,4 +263,12 @@ function scalarText(text: string, event: ScalarEvent): string {
       return escape === "\\'" ? "'" : escape;
     });
   return getScalarValue(raw, { ...event, valueStart: 0, valueEnd: raw.length });
+}
+
+/** The end of a block's last line. Blank lines after it are its own only under `|+`. */
+function blockEnd(text: string, { valueEnd, chomping }: ScalarEvent): number {
+  let end = valueEnd;
+  if (chomping === CHOMPING_MODE.KEEP) return end - (text.endsWith('\r\n', end) ? 2 : 1);
+  while (text[end - 1] === '\n' || text[end - 1] === '\r') end--;
+  return end;
 }

@@ -1,0 +1,153 @@
+import { isObject, mapValues, stringAt, type Json, type JsonObject } from '@fieldwork/json';
+import { Refusal, type Span, type Splice } from './finding.ts';
+import { createBudget, LIMITS, type Budget } from './limits.ts';
+import { KEEP_LIVE, WITHHELD } from './placeholders.ts';
+import { annotationHoldsValues, embedsSecret, findSecretValues } from './secrets.ts';
+import { applySplices } from './source.ts';
+import { splitFile, type Chunk } from './split.ts';
+import { parseTree, walk } from './tree.ts';
+import { toValue } from './values.ts';
+
+const COMMENTED_SECRET = /kind["']?:\s*["']?secret|stringData["']?:/i;
+const HARMLESS_COMMENT =
+  /^[#\s]*(?:|---|Source: \S+\.(?:ya?ml|tpl)|apiVersion: v1|kind: Secret|[-\w./]+:(?: [|>][-+]?)?)\s*$/;
+const PROSE = /^[#\s]*\p{L}+,?(?: [-\p{L},.'()]+)+\s*$/u;
+const COMMENTED_KEY = /^[#\s]*(?:- )?(?:[-\w./]+: +)?/;
+
+/**
+ * The same text with a placeholder for every value that could be a Secret's, so that it can be
+ * stored. Undefined when that cannot be guaranteed, as for any text that does not parse.
+ */
+export function withholdSecrets(text: string): string | undefined {
+  if (text.length > LIMITS.bytes) return undefined;
+  const splices = secretSplices(text);
+  if (!splices) return undefined;
+  const withheld = applySplices(text, splices);
+  if (withheld === text) return text;
+  // The result must still parse, and leave nothing more to withhold.
+  const remaining = secretSplices(withheld);
+  return remaining && applySplices(withheld, remaining) === withheld ? withheld : undefined;
+}
+
+function secretSplices(text: string): Splice[] | undefined {
+  const budget = createBudget();
+  const splices: Splice[][] = [];
+  let followsSecret = false;
+  let mayHoldSecret: boolean | undefined;
+  try {
+    for (const piece of splitFile(text)) {
+      if (piece.type === 'document') {
+        const result = inDocument(text, piece.chunk, budget);
+        if (!result) return undefined;
+        splices.push(result.splices);
+        followsSecret = result.holdsSecret;
+      } else if (piece.finding) {
+        mayHoldSecret ??= /secret|data/i.test(text);
+        if (mayHoldSecret || piece.finding.severity === 'error') return undefined;
+      } else {
+        splices.push(inComments(text, [piece.span], followsSecret));
+      }
+    }
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return undefined;
+    throw thrown;
+  }
+  return splices.flat();
+}
+
+function inDocument(text: string, chunk: Chunk, budget: Budget) {
+  const root = parseTree(text, chunk, budget);
+  const value = toValue(root);
+  const documents = Array.isArray(value) ? value : [value];
+  // Loose text could be anything, a password included.
+  if (value !== null && !documents.every(isObject)) return undefined;
+
+  const { holdsSecret, nodes } = findSecretValues(root);
+  const splices: Splice[] = [];
+  /** The text between tokens, where a # starts a comment. */
+  const gaps: Span[] = [];
+  let offset = chunk.start;
+  walk(root, (node) => {
+    if (node.start < offset) return;
+    const isWithheld = node.type !== 'alias' && nodes.has(node);
+    if (!isWithheld && node.type !== 'scalar') return;
+    gaps.push({ start: offset, end: node.start });
+    offset = node.end;
+    if (!isWithheld) return;
+    const isQuoted = chunk.json || (node.type === 'scalar' && node.style === 'quoted');
+    const anchor = node.aliased ? `&${node.anchor} ` : '';
+    const placeholder = isQuoted ? `"${WITHHELD}"` : WITHHELD;
+    splices.push({ start: node.start, end: node.end, text: anchor + placeholder });
+  });
+  gaps.push({ start: offset, end: chunk.end });
+  const valuesStart = splices[0]?.start;
+  return {
+    holdsSecret,
+    splices: [...splices, ...inComments(text, gaps, holdsSecret, valuesStart)],
+  };
+}
+
+/** Beside a Secret, only a sentence above all its values is taken to be no commented-out value. */
+function inComments(
+  text: string,
+  gaps: Span[],
+  holdsSecret: boolean,
+  valuesStart = Infinity,
+): Splice[] {
+  const comments = gaps.flatMap(({ start, end }) => {
+    const gap = text.slice(start, end);
+    if (!gap.includes('#')) return [];
+    return Array.from(gap.matchAll(/#[^\r\n]*/g), (match) => ({
+      at: start + match.index,
+      comment: match[0],
+    }));
+  });
+  if (!holdsSecret && !comments.some(({ comment }) => COMMENTED_SECRET.test(comment))) return [];
+  const start = gaps[0]?.start ?? 0;
+  const section = text.slice(start, gaps.at(-1)?.end).search(/\b(?:string)?data["']?:/i);
+  let proseEnd = section < 0 ? valuesStart : Math.min(valuesStart, start + section);
+  return comments.flatMap(({ at, comment }) => {
+    if (at < proseEnd && PROSE.test(comment)) return [];
+    const kept = COMMENTED_KEY.exec(comment)?.[0] ?? '#';
+    if (kept.includes(':') && !kept.includes('Source:')) proseEnd = Math.min(proseEnd, at);
+    if (HARMLESS_COMMENT.test(comment) || comment.slice(kept.length) === KEEP_LIVE) return [];
+    return { start: at + kept.length, end: at + comment.length, text: WITHHELD };
+  });
+}
+
+/** A live object with a placeholder for each value of a Secret: itself, or one that it holds. */
+export function withholdObject(object: JsonObject): JsonObject {
+  const isSecret = object.kind === 'Secret';
+  const hide = (value: Json): Json => (value === null || value === KEEP_LIVE ? value : WITHHELD);
+  return mapValues(object, (value, key) => {
+    if (isSecret && (key === 'data' || key === 'stringData')) {
+      return isObject(value) ? mapValues(value, hide) : hide(value);
+    }
+    if (isSecret && key === 'metadata' && isObject(value) && isObject(value.annotations)) {
+      const annotations = mapValues(value.annotations, (text, name) =>
+        annotationHoldsValues(name, stringAt(text) ?? '') ? hide(text) : text,
+      );
+      return { ...value, annotations };
+    }
+    if (object.kind === 'SecretList' && key === 'items' && Array.isArray(value)) {
+      return value.map((item) =>
+        isObject(item) ? withholdObject({ ...item, kind: 'Secret' }) : item,
+      );
+    }
+    return key === 'metadata' ? withheldCopy(value) : withholdNested(value);
+  });
+}
+
+function withholdNested(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withholdNested);
+  return isObject(value) ? withholdObject(value) : value;
+}
+
+/** The last applied text of an object that holds a Secret holds that Secret too. */
+function withheldCopy(metadata: Json): Json {
+  if (!isObject(metadata) || !isObject(metadata.annotations)) return metadata;
+  const annotations = mapValues(metadata.annotations, (value) =>
+    embedsSecret(stringAt(value) ?? '') ? WITHHELD : value,
+  );
+  return { ...metadata, annotations };
+}
