@@ -306,6 +306,9 @@ importers:
         specifier: ^8.0.5
         version: 8.0.5
     devDependencies:
+      '@fieldwork/sandbox':
+        specifier: workspace:*
+        version: link:../sandbox
       '@fieldwork/testbed':
         specifier: workspace:*
         version: link:../testbed

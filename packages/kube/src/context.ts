@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { child, listAt, objectAt, stringAt, type JsonObject } from '@fieldwork/json';
+// The package's main entry takes most of a second to import; this file takes milliseconds.
+import { newClusters, newUsers, type User } from '@kubernetes/client-node/dist/config_types.js';
 import { stringsAt } from './answer.ts';
 import { FILE_AGE_MS, type Credential } from './credentials.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -32,13 +34,14 @@ export function contextEndpoint(
   timeoutMs: number,
 ): Endpoint {
   const url = serverUrl(cluster);
-  if (!url) throw new Error('Its cluster has no valid server address.');
-  const ca = readPem(cluster, 'certificate-authority');
-  const insecure = cluster.fields['insecure-skip-tls-verify'] === true;
+  const [settings] = url ? newClusters([{ name: url.host, cluster: cluster.fields }]) : [];
+  if (!url || !settings) throw new Error('Its cluster has no valid server address.');
+  const ca = readPem('certificate-authority', settings.caData, settings.caFile, cluster.folder);
+  const insecure = settings.skipTLSVerify;
   if (ca && insecure) {
     throw new Error('Its cluster has both a certificate authority and insecure-skip-tls-verify.');
   }
-  const proxyUrl = stringAt(cluster.fields, 'proxy-url') || proxyFromEnv(url, env);
+  const proxyUrl = settings.proxyUrl || proxyFromEnv(url, env);
   const proxy = proxyUrl
     ? parseUrl(proxyUrl, ['http:', 'https:', 'socks5:', 'socks5h:'])
     : undefined;
@@ -51,7 +54,7 @@ export function contextEndpoint(
     insecure,
     proxy,
     timeoutMs,
-    serverName: stringAt(cluster.fields, 'tls-server-name'),
+    serverName: settings.tlsServerName,
     disableCompression: cluster.fields['disable-compression'] === true,
     impersonation: impersonation(user),
     async credential(closed) {
@@ -65,37 +68,34 @@ export function contextEndpoint(
 }
 
 /** The text of `FIELD-data`, else of the file that `FIELD` names. */
-function readPem({ fields, folder }: Entry, field: string): string | undefined {
-  const data = stringAt(fields, `${field}-data`);
-  const path = stringAt(fields, field);
+function readPem(field: string, data: unknown, path: unknown, folder: string): string | undefined {
   if (!data && !path) return undefined;
-  const pem = data
-    ? Buffer.from(data, 'base64').toString()
-    : readText(field, resolve(folder, path ?? ''));
+  let pem = '';
+  if (typeof data === 'string' && data) pem = Buffer.from(data, 'base64').toString();
+  else if (typeof path === 'string') pem = readText(field, resolve(folder, path));
   if (pem.includes('-----BEGIN ')) return pem;
   throw new Error(`Its ${data ? `${field}-data is not base64-encoded` : `${field} is not`} PEM.`);
 }
 
-function readCredential(user: Entry): Credential {
-  const cert = readPem(user, 'client-certificate');
-  const key = readPem(user, 'client-key');
+function readCredential(entry: Entry): Credential {
+  const [user = { name: '' }] = newUsers([{ name: 'user', user: entry.fields }]);
+  const cert = readPem('client-certificate', user.certData, user.certFile, entry.folder);
+  const key = readPem('client-key', user.keyData, user.keyFile, entry.folder);
   if (cert && !key) throw new Error('Its user has a client certificate but no key.');
   const expiresAt = Date.now() + FILE_AGE_MS;
-  return { authorization: authorization(user), cert, key: cert && key, expiresAt };
+  return { authorization: authorization(user, entry), cert, key: cert && key, expiresAt };
 }
 
-function authorization({ fields, folder }: Entry): string | undefined {
+/** client-node leaves out `tokenFile`. */
+function authorization(user: User, { fields, folder }: Entry): string | undefined {
   const tokenFile = stringAt(fields, 'tokenFile');
   if (tokenFile) return bearer(readText('token file', resolve(folder, tokenFile)));
-  const token =
-    stringAt(fields, 'token') || stringAt(fields, 'auth-provider', 'config', 'id-token');
-  if (token) return bearer(token);
+  const token = user.token || stringAt(fields, 'auth-provider', 'config', 'id-token');
+  if (token) return bearer(String(token));
   const provider = stringAt(fields, 'auth-provider', 'name');
-  if (provider)
-    throw new Error(`The auth-provider "${provider}" needs replacing with an exec plugin.`);
-  const username = stringAt(fields, 'username');
-  if (!username) return undefined;
-  return `Basic ${Buffer.from(`${username}:${stringAt(fields, 'password') ?? ''}`).toString('base64')}`;
+  if (provider) throw new Error(`Replace the auth-provider "${provider}" with an exec plugin.`);
+  if (!user.username) return undefined;
+  return `Basic ${Buffer.from(`${user.username}:${user.password ?? ''}`).toString('base64')}`;
 }
 
 function impersonation({ fields }: Entry): Endpoint['impersonation'] {

@@ -54,6 +54,7 @@ export function exchange(
     const outgoing = (url.protocol === 'https:' ? https : http).request({
       ...pool.tls,
       agent: pool.agent,
+      protocol: url.protocol,
       host: hostOf(url),
       port: url.port,
       method: request.method,

@@ -1,9 +1,9 @@
 import http from 'node:http';
 import https from 'node:https';
 import type { Duplex } from 'node:stream';
-import { createSecureContext, type ConnectionOptions } from 'node:tls';
+import { checkServerIdentity, createSecureContext, type ConnectionOptions } from 'node:tls';
 import type { Credential } from './credentials.ts';
-import type { Endpoint } from './endpoint.ts';
+import { hostOf, type Endpoint } from './endpoint.ts';
 import { ConnectionError } from './errors.ts';
 
 /** Below the 60 s after which common load balancers drop an idle connection. */
@@ -28,6 +28,11 @@ export class Pool {
       rejectUnauthorized: !endpoint.insecure,
       ...(endpoint.serverName && { servername: endpoint.serverName }),
     };
+    if (isSocks(endpoint.proxy)) {
+      // The SOCKS agent would check the certificate of an IP address against "localhost".
+      const name = endpoint.serverName || hostOf(endpoint.url);
+      tls.checkServerIdentity = (_, certificate) => checkServerIdentity(name, certificate);
+    }
     return new Pool(await createAgent(endpoint), tls);
   }
 
@@ -51,14 +56,20 @@ function secureContext({ ca }: Endpoint, { cert, key }: Credential) {
   }
 }
 
-async function createAgent({ url, proxy }: Endpoint): Promise<http.Agent> {
+function isSocks(proxy: URL | undefined): boolean {
+  return proxy?.protocol.startsWith('socks') ?? false;
+}
+
+async function createAgent({ url, proxy, timeoutMs }: Endpoint): Promise<http.Agent> {
   const options = { keepAlive: true, timeout: IDLE_MS, noDelay: true };
   const secure = url.protocol === 'https:';
   if (!proxy) return secure ? new https.Agent(options) : new http.Agent(options);
-  if (proxy.protocol.startsWith('socks')) {
+  if (isSocks(proxy)) {
     const { SocksProxyAgent } = await import('socks-proxy-agent');
     // As in kubectl, the proxy resolves the server's name.
-    return new SocksProxyAgent(proxy.href.replace(/^socks5:/, 'socks5h:'), options);
+    const address = proxy.href.replace(/^socks5:/, 'socks5h:');
+    // This agent's timeout also ends requests that are waiting for their answer.
+    return new SocksProxyAgent(address, { ...options, timeout: Math.max(IDLE_MS, timeoutMs) });
   }
   const { HttpProxyAgent, HttpsProxyAgent } = await import('hpagent');
   return new (secure ? HttpsProxyAgent : HttpProxyAgent)({ ...options, proxy });
