@@ -1,0 +1,37 @@
+import { lazy, Suspense, useImperativeHandle, useState } from 'react';
+import { Loading } from '../shell/index.ts';
+import type { EditorHandle, EditorProps } from './types.ts';
+
+const LoadedEditor = lazy(() => import('./LoadedEditor.tsx'));
+
+export function ManifestEditor({ ref, ...props }: EditorProps) {
+  // The toolbar is usable before Monaco has loaded, so its calls wait rather than get lost.
+  const [relay] = useState(createRelay);
+  useImperativeHandle(ref, () => relay.handle, [relay]);
+  return (
+    <Suspense fallback={<Loading label="Loading the editor…" />}>
+      <LoadedEditor {...props} onReady={relay.connect} />
+    </Suspense>
+  );
+}
+
+function createRelay() {
+  type Call = (editor: EditorHandle) => void;
+  const waiting: Call[] = [];
+  let target: EditorHandle | undefined;
+  function send(call: Call) {
+    if (target) call(target);
+    else waiting.push(call);
+  }
+  const handle: EditorHandle = {
+    reveal: (location) => send((editor) => editor.reveal(location)),
+    edit: (edits) => send((editor) => editor.edit(edits)),
+    append: (text) => send((editor) => editor.append(text)),
+    focus: () => send((editor) => editor.focus()),
+  };
+  const connect = (editor: EditorHandle | undefined) => {
+    target = editor;
+    waiting.splice(0).forEach(send);
+  };
+  return { handle, connect };
+}

@@ -1,0 +1,90 @@
+import { useSyncExternalStore } from 'react';
+import { analyser, latestOnly } from './analyser.ts';
+
+const STORAGE_KEY = 'fieldwork.draft';
+const PAUSE_MS = 300;
+const CHARACTERS_PER_MS = 5_000;
+
+export type SaveState = 'saved' | 'saving' | 'unreadable' | 'no-room';
+
+interface Draft {
+  text: string;
+  save: SaveState;
+  /** What another screen's manifest took the place of, in memory only. */
+  displaced?: string;
+}
+
+let draft: Draft | undefined;
+let timer: ReturnType<typeof setTimeout> | undefined;
+const listeners = new Set<() => void>();
+
+function current(): Draft {
+  return (draft ??= { text: load(), save: 'saved' });
+}
+
+function update(change: Partial<Draft>): void {
+  draft = { ...current(), ...change };
+  for (const listener of listeners) listener();
+}
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+function load(): string {
+  try {
+    return localStorage.getItem(STORAGE_KEY) ?? '';
+  } catch {
+    // The browser's settings forbid storage.
+    return '';
+  }
+}
+
+/** A failed write leaves the earlier draft in place. */
+function store(safeText: string): SaveState {
+  try {
+    if (safeText) localStorage.setItem(STORAGE_KEY, safeText);
+    else localStorage.removeItem(STORAGE_KEY);
+    return 'saved';
+  } catch {
+    return 'no-room';
+  }
+}
+
+const save = latestOnly(async (text: string) => {
+  const safeText = await analyser().withholdSecrets(text);
+  if (current().text !== text) return;
+  update({ save: safeText === undefined ? 'unreadable' : store(safeText) });
+});
+
+function setText(text: string): void {
+  if (text === current().text) return;
+  clearTimeout(timer);
+  if (text === '') return update({ text, save: store('') });
+  update({ text, save: 'saving' });
+  timer = setTimeout(() => save(text), PAUSE_MS + text.length / CHARACTERS_PER_MS);
+}
+
+/** The editor's text. It outlives the screen and, without its Secret values, the page. */
+export function useDraft(): [text: string, setText: (text: string) => void] {
+  return [useSyncExternalStore(subscribe, () => current().text), setText];
+}
+
+/** Puts a manifest in the editor, ready for when the caller navigates there. */
+export function openInEditor(text: string): void {
+  const previous = current().text;
+  if (previous.trim() && previous !== text) update({ displaced: previous });
+  setText(text);
+}
+
+function restoreDisplaced(): void {
+  const { displaced } = current();
+  update({ displaced: undefined });
+  if (displaced !== undefined) setText(displaced);
+}
+
+export function useDraftStatus() {
+  const { text, save, displaced } = useSyncExternalStore(subscribe, current);
+  return { text, save, restore: displaced === undefined ? undefined : restoreDisplaced };
+}

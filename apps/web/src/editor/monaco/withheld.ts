@@ -1,0 +1,81 @@
+import { KEEP_LIVE, WITHHELD } from '@fieldwork/manifest';
+import classes from '../editor.module.css';
+import { registerFixes } from './markers.ts';
+import { monaco, type Editor, type Model } from './monaco.ts';
+
+const RESCAN_MS = 150;
+
+const STYLES = [
+  {
+    text: WITHHELD,
+    className: classes['withheld'],
+    aside: 'type the value, or keep the cluster’s',
+  },
+  { text: KEEP_LIVE, className: classes['kept'], aside: 'keeps the cluster’s value' },
+];
+
+const keep = (range: monaco.Range) => ({ range, text: KEEP_LIVE });
+
+/** Marks the placeholders that stand for Secret values, and offers to keep the cluster's. */
+export class WithheldValues {
+  readonly #model: Model;
+  readonly #disposables: monaco.IDisposable[];
+  #timer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(editor: Editor, model: Model, onCount: (count: number) => void) {
+    this.#model = model;
+    const decorations = editor.createDecorationsCollection();
+    const scan = () => {
+      decorations.set(STYLES.flatMap((style) => this.#decorate(style)));
+      onCount(this.#find(WITHHELD).length);
+    };
+    scan();
+    this.#disposables = [
+      model.onDidChangeContent(() => {
+        clearTimeout(this.#timer);
+        this.#timer = setTimeout(scan, RESCAN_MS);
+      }),
+      registerFixes(model, (lines) => {
+        const here = this.#find(WITHHELD, lines).map(keep);
+        if (here.length === 0) return [];
+        const one = { title: "Keep the cluster's value", edits: here };
+        const all = { title: "Keep the cluster's value for all", edits: this.keepAll() };
+        return all.edits.length > here.length ? [one, all] : [one];
+      }),
+    ];
+  }
+
+  keepAll() {
+    return this.#find(WITHHELD).map(keep);
+  }
+
+  #find(text: string, within = this.#model.getFullModelRange()): monaco.Range[] {
+    const matches = this.#model.findMatches(text, within, false, true, null, false, Infinity);
+    return matches.map(({ range }) => range);
+  }
+
+  #decorate({ text, className, aside }: (typeof STYLES)[number]) {
+    const stickiness = monaco.editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges;
+    return this.#find(text).flatMap((range): monaco.editor.IModelDeltaDecoration[] => {
+      const end = this.#model.getLineMaxColumn(range.endLineNumber);
+      const after = {
+        content: aside,
+        inlineClassName: classes['aside'],
+        inlineClassNameAffectsLetterSpacing: true,
+        cursorStops: monaco.editor.InjectedTextCursorStops.None,
+      };
+      return [
+        { range, options: { inlineClassName: className, stickiness } },
+        {
+          range: range.setEndPosition(range.endLineNumber, end).collapseToEnd(),
+          options: { after, showIfCollapsed: true },
+        },
+      ];
+    });
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    for (const each of this.#disposables) each.dispose();
+  }
+}
