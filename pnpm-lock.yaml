@@ -204,6 +204,9 @@ importers:
         specifier: ^3.13.0
         version: 3.13.0(react@19.3.1)
     devDependencies:
+      '@fieldwork/testbed':
+        specifier: workspace:*
+        version: link:../../packages/testbed
       '@types/d3-hierarchy':
         specifier: ^3.1.7
         version: 3.1.7
