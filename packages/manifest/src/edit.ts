@@ -4,7 +4,7 @@ import type { Json, JsonObject, JsonPath } from '@fieldwork/json';
 import { Refusal, type Splice } from './finding.ts';
 import { createBudget } from './limits.ts';
 import { findObjects } from './objects.ts';
-import { applySplices, Source } from './source.ts';
+import { applySplices, inOrder, Source } from './source.ts';
 import { appendEntries, removeEntries, replaceValue, type Member } from './splices.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, type CollectionNode, type Entry } from './tree.ts';
@@ -44,7 +44,7 @@ export function editManifest(
     if (editedChunk?.json !== chunk.json) return undefined;
     const after = toValue(parseTree(edited, editedChunk, createBudget()));
     if (!isEqual(after, withValue(before, base, changed))) return undefined;
-    return splices.map((splice) => source.edit(splice));
+    return inOrder(splices).map((splice) => source.edit(splice));
   } catch (thrown) {
     if (thrown instanceof Refusal) return undefined;
     throw thrown;

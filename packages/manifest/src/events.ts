@@ -36,7 +36,6 @@ const MESSAGES: [RegExp, string][] = [
 const OTHERWISE =
   'This is not valid YAML. Check that the line is indented like its neighbours, and put quotes round a value that holds ": " or starts with a symbol.';
 
-const PADDING = ' '.repeat(512);
 const OFFSETS = [
   'start',
   'valueStart',
@@ -54,19 +53,19 @@ const OFFSETS = [
 export function documentEvents(original: string, base: number, budget: Budget): Event[] {
   spendEntries(original, base, budget);
   let text = original;
-  /** Where padding was put, in the original's offsets. It only ever grows to the right. */
-  const padded: number[] = [];
+  const padding: Padding = { width: 0, starts: [] };
+  const padded = padding.starts;
   let runStart = 0;
   let runEnd = -1;
   for (;;) {
     try {
       const events = parseEvents(text, { maxDepth: LIMITS.depth + 2 });
-      if (padded.length > 0) unpad(events, padded);
+      if (padded.length > 0) unpad(events, padding);
       return events;
     } catch (thrown) {
       if (!(thrown instanceof YAMLException)) throw thrown;
       const position = Math.min(thrown.mark?.position ?? 0, text.length - 1);
-      const offset = originalOffset(position, padded);
+      const offset = originalOffset(position, padding);
       const start = lineStart(original, offset);
       if (thrown.reason.startsWith('nesting exceeded')) throw overLimit('depth', base + offset);
       budget.reparsedBytes -= position;
@@ -81,9 +80,10 @@ export function documentEvents(original: string, base: number, budget: Budget): 
         if (start !== runEnd) runStart = start;
         runEnd = nextLineStart(original, start);
         const at = lineStart(text, position);
-        text = text.slice(0, at) + PADDING + text.slice(at);
+        padding.width ||= deepestIndent(original) + 1;
+        text = text.slice(0, at) + ' '.repeat(padding.width) + text.slice(at);
         padded.push(start);
-      } else if (offset < runEnd) {
+      } else if (offset < runEnd || (start === runEnd && !mayRetry)) {
         // A failure on a mended line means that the quote or bracket was left open by mistake.
         throw syntaxRefusal('deficient indentation', original, runStart, base);
       } else {
@@ -101,27 +101,42 @@ function syntaxRefusal(reason: string, text: string, offset: number, base: numbe
 }
 
 function spendEntries(text: string, base: number, budget: Budget): void {
-  const entry = /\n|\r(?!\n)|,(?![\r\n])|- (?=-)|\[(?=[[{])/g;
-  while (entry.test(text)) {
-    if (--budget.entries < 0) throw overLimit('entries', base + entry.lastIndex - 1);
+  const entry = /\n|\r(?!\n)|[,[{](?![\r\n])|[-?] (?=[-?] )/g;
+  for (let count = 1; entry.test(text); count++) {
+    if (count > LIMITS.documentEntries) throw overLimit('documentEntries', base);
+    if (--budget.entries < 0) throw overLimit('entries', base);
   }
 }
 
-function originalOffset(offset: number, padded: number[]): number {
-  for (const start of padded) {
-    if (offset <= start) break;
-    offset = Math.max(start, offset - PADDING.length);
-  }
-  return offset;
+/** Spaces put before some lines, whose starts are in the original's offsets and in order. */
+interface Padding {
+  width: number;
+  starts: number[];
 }
 
-function unpad(events: Event[], padded: number[]): void {
+function deepestIndent(text: string): number {
+  let deepest = 0;
+  for (const [indent] of text.matchAll(/^[ ?:-]+/gm)) deepest = Math.max(deepest, indent.length);
+  return Math.min(deepest, 4 * LIMITS.depth);
+}
+
+function originalOffset(offset: number, { width, starts }: Padding): number {
+  let [low, high] = [0, starts.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((starts[middle] ?? 0) + middle * width < offset) low = middle + 1;
+    else high = middle;
+  }
+  return low === 0 ? offset : Math.max(starts[low - 1] ?? 0, offset - low * width);
+}
+
+function unpad(events: Event[], padding: Padding): void {
   for (const event of events) {
     if (event.type === EVENT_ID.DOCUMENT || event.type === EVENT_ID.POP) continue;
     const offsets: Partial<Record<(typeof OFFSETS)[number], number>> = event;
     for (const name of OFFSETS) {
       const offset = offsets[name];
-      if (offset !== undefined) offsets[name] = originalOffset(offset, padded);
+      if (offset !== undefined) offsets[name] = originalOffset(offset, padding);
     }
   }
 }

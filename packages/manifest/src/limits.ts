@@ -8,7 +8,8 @@ export const LIMITS = {
   bytes: 32 * MIB,
   objects: 10_000,
   /** Lines and inline items. The parser's memory follows these rather than bytes. */
-  entries: 2_000_000,
+  entries: 6_000_000,
+  documentEntries: 2_000_000,
   depth: 200,
   /** The text that aliases stand for. */
   aliasBytes: 32 * MIB,
@@ -22,6 +23,7 @@ const MESSAGES: Record<keyof typeof LIMITS, string> = {
   bytes: `The text is over the size limit of ${LIMITS.bytes / MIB} MiB. Apply it in parts.`,
   objects: `The text is over the limit of ${count(LIMITS.objects)} objects. Apply it in parts.`,
   entries: `The text is over the limit of ${count(LIMITS.entries)} lines and inline items. Apply it in parts.`,
+  documentEntries: `This document is over the limit of ${count(LIMITS.documentEntries)} lines and inline items. Split it with --- lines.`,
   depth: `This is nested deeper than the limit of ${LIMITS.depth} levels.`,
   aliasBytes: `Aliases expand past the limit of ${LIMITS.aliasBytes / MIB} MiB. Use fewer aliases of aliases.`,
   diagnostics: `Reading stopped at the limit of ${count(LIMITS.diagnostics)} errors. Fix those above first.`,

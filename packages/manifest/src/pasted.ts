@@ -1,8 +1,7 @@
 /** Characters that web pages, chat and word processors put in place of the ones YAML needs. */
 import { error, Refusal, warning, type Finding, type Splice } from './finding.ts';
 import type { Span } from './finding.ts';
-import { TEMPLATE_MESSAGE } from './objects.ts';
-import { indentStart, lineEnd, lineStart } from './source.ts';
+import { indentStart } from './source.ts';
 import { walk, type Node, type ScalarNode } from './tree.ts';
 
 const ZERO_WIDTH = '\\u00AD\\u200B\\u200E\\u200F\\u202A-\\u202E\\u2060\\uFEFF';
@@ -15,8 +14,6 @@ const ODD_EDGES = new RegExp(`^[ ${ODD}]+|(?<![ ${ODD}])[ ${ODD}]+$`, 'g');
 const STRUCTURE = new RegExp(`^[- \\t${ODD}]*(?:[\\w"][\\w./"${ZERO_WIDTH}-]*:[ ${ODD}]*)?`);
 const CURLY = /^[“”„‘’].*[“”‘’]$/;
 const UNICODE_BREAK = /[\u0085\u2028\u2029]/g;
-const TEMPLATE = /^[-\s]*(?:[^\s#][^#]*?[:=]\s+)?\{\{|\{\{-|-\}\}|\{\{[^{}]*\.(?:Values|Release)\b/;
-const LONGEST_LINE = 2000;
 
 const hasOdd = (text: string) => text.search(ODD_CHARACTER) >= 0;
 
@@ -34,77 +31,35 @@ function oddCharacters(text: string, start: number): Splice[] {
   }));
 }
 
-function* lines(text: string, { start, end }: Span): Generator<[line: string, start: number]> {
+export function* lines(
+  text: string,
+  { start, end }: Span,
+): Generator<[line: string, start: number]> {
   for (const { 0: line, index } of text.slice(start, end).matchAll(/[^\r\n]+/g)) {
     yield [line, start + index];
   }
 }
 
-/** Its fix mends the layout of the whole document, since a paste spoils every line alike. */
-function oddSpace(text: string, chunk: Span, at: Splice): Finding {
-  const layout = [...lines(text, chunk)].flatMap(([line, start]) =>
+/** The pasted characters that stand where YAML needs a space. */
+export function oddLayout(text: string, chunk: Span): Splice[] {
+  if (!hasOdd(text.slice(chunk.start, chunk.end))) return [];
+  return [...lines(text, chunk)].flatMap(([line, start]) =>
     oddCharacters(STRUCTURE.exec(line)?.[0] ?? '', start),
   );
+}
+
+/** Its fix mends the layout of the whole document, since a paste spoils every line alike. */
+export function oddSpace(text: string, chunk: Span, at: Splice): Finding {
+  const layout = oddLayout(text, chunk);
   const splices = layout.some(({ start }) => start === at.start) ? layout : [at];
   const message = `There is ${describe(text.charAt(at.start))} here, probably from a web page or chat. YAML does not take it for a space: retype it.`;
   return error('pasted-character', message, at, { title: 'Use ordinary spaces', splices });
 }
 
-function tabs(text: string, chunk: Span, at: number): Finding {
-  const splices = [...lines(text, chunk)].flatMap(([line, start]) => {
-    const indent = /^[ \t]*/.exec(line)?.[0] ?? '';
-    // Tabs after spaces are more likely the content of a block of text.
-    if (!indent.startsWith('\t') && !(start <= at && at < start + indent.length)) return [];
-    return { start, end: start + indent.length, text: indent.replaceAll('\t', '  ') };
-  });
-  const message = 'This line is indented with a tab, which YAML does not allow. Use spaces.';
-  const fix = { title: 'Indent with spaces', splices };
-  return error('tab-indentation', message, { start: at, end: at + 1 }, fix);
-}
-
-/** The likely cause of a failure to parse, which is often a line above where it was noticed. */
-export function explain(text: string, chunk: Span, failure: Finding): Finding {
-  if (failure.code !== 'syntax' && failure.code !== 'invalid-key') return failure;
-  const end = Math.min(chunk.end, lineEnd(text, failure.span.start));
-  const start = Math.max(chunk.start, lineStart(text, Math.max(0, end - LONGEST_LINE)));
-  const nearby = [...lines(text, { start, end })].filter(([line]) => !/^\s*(?:#|$)/.test(line));
-  for (const [whole, offset] of nearby.slice(-2)) {
-    const line = whole.slice(0, LONGEST_LINE);
-    const span = { start: offset + line.search(/\S/), end: offset + line.length };
-    const [odd] = oddCharacters(STRUCTURE.exec(line)?.[0] ?? '', offset);
-    const isFailing = offset + whole.length >= end;
-    if (odd) return oddSpace(text, chunk, odd);
-    if (isFailing && /^ *\t/.test(line)) return tabs(text, chunk, offset + line.indexOf('\t'));
-    if (TEMPLATE.test(line) && (isFailing || /^\s*\{\{/.test(line))) {
-      return error('unrendered-template', TEMPLATE_MESSAGE, span);
-    }
-    if (/^\s*[–—−•] /.test(line)) return wrongDash(span.start);
-    if (/^\s+---\s*$/.test(line)) {
-      const message =
-        'A --- separates documents only at the start of a line. Remove its indentation.';
-      const splices = [{ start: offset, end: span.start, text: '' }];
-      return error('invalid-separator', message, span, {
-        title: 'Remove the indentation',
-        splices,
-      });
-    }
-    if (/^(?:<{7}|={7}|>{7})(?: |$)/.test(line)) {
-      return error('merge-conflict', 'This is a marker of a Git conflict. Resolve it first.', span);
-    }
-    if (/^(?:\$ |kubectl |cat <<|EOF$)/.test(line)) {
-      const message = 'This line belongs to a shell command. Keep only the manifest.';
-      return error('syntax', message, span);
-    }
-    if (/^[-\s]*(?:\w+: )?[“”„‘’]/.test(line))
-      return error('pasted-character', CURLY_MESSAGE, span);
-  }
-  return failure;
-}
-
-const CURLY_MESSAGE =
+export const CURLY_MESSAGE =
   'These are typographic quotes, which YAML takes for part of the text. Use straight quotes.';
 
-function wrongDash(start: number): Finding {
+export function wrongDash(start: number): Finding {
   const span = { start, end: start + 1 };
   const message = 'This is a typographic dash or bullet. A list item starts with a hyphen (-).';
   const fix = { title: 'Use a hyphen', splices: [{ ...span, text: '-' }] };

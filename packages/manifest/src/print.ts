@@ -4,7 +4,7 @@ import type { PrintedLine } from './types.ts';
 
 /** What a YAML 1.1 reader refuses or takes for a line break, and what a reader cannot see. */
 const INVISIBLE =
-  /(?![\n\t ])[\p{Control}\p{Surrogate}\p{Separator}\u200B\u2060\uFEFF\uFFFE\uFFFF]/gu;
+  /(?![\n\t ])[\p{Control}\p{Surrogate}\p{Separator}\u200B\u2060\uFEFF\uFFFD-\uFFFF]/gu;
 const NOT_PLAIN =
   /^[\s,[\]{}#&*!|>'"%@`“”‘’„–—]|^[-?:](?: |$)|^(?:---|\.\.\.|~~~)|: | #|[\n\t]|[ :]$/;
 // Text to kubectl, but a date, a base-60 number or a special key to other YAML 1.1 readers.

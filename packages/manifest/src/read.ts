@@ -1,14 +1,18 @@
-import { error, Refusal, type Finding, type Report } from './finding.ts';
+import { explain } from './explain.ts';
+import { error, Refusal, warning, type Finding, type Report } from './finding.ts';
 import { createBudget, LIMITS, overLimit, type Budget } from './limits.ts';
 import { lintTextFields, lintTree } from './lint.ts';
 import { findObjects, type FoundObject } from './objects.ts';
-import { explain, pastedCharacters } from './pasted.ts';
+import { pastedCharacters } from './pasted.ts';
 import { reportPlaceholders } from './placeholder-errors.ts';
 import { Source } from './source.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, type Node } from './tree.ts';
 import type { Diagnostic, Manifest, ManifestObject, SourceFile } from './types.ts';
 import { markAt, nodeAt, plainScalarAt, toValue } from './values.ts';
+
+const LOST_CHARACTER =
+  'This replacement character (U+FFFD) usually means that the file is not UTF-8 and a letter was lost. Save the original as UTF-8.';
 
 /** Reads the files as kubectl does. Bad input gives diagnostics, never an exception. */
 export function readManifest(files: readonly SourceFile[]): Manifest {
@@ -49,6 +53,8 @@ class Reading {
     try {
       const misdecoded = wrongEncoding(source.text);
       if (misdecoded) return report(misdecoded);
+      const lost = source.text.indexOf('\uFFFD');
+      if (lost >= 0) report(warning('encoding', LOST_CHARACTER, { start: lost, end: lost + 1 }));
       for (const piece of splitFile(source.text)) {
         if (piece.type === 'document') this.#readDocument(source, piece.chunk, report);
         else if (piece.finding) report(piece.finding);
@@ -83,7 +89,7 @@ class Reading {
       }
     } catch (thrown) {
       if (!(thrown instanceof Refusal) || thrown.finding.code === 'limit-exceeded') throw thrown;
-      report(explain(text, chunk, thrown.finding));
+      report(explain(text, chunk, thrown.finding, this.#budget));
     }
   }
 }

@@ -153,14 +153,17 @@ function collectSection(section: CollectionNode, found: SecretValues): void {
 
 function collectEntry(entry: Entry, found: SecretValues, checkKeys = true): void {
   // In `{password: a,b}` the rest of the value reads as a key without a colon.
-  if (checkKeys && entry.slot === entry.key?.end) throw hidingInKey(entry);
+  if (checkKeys && entry.key && (entry.slot === entry.key.end || /\S[\s=]\S/.test(keyOf(entry)))) {
+    throw hidingInKey(entry);
+  }
   const node = resolve(entry.value);
+  const isBare = node.tag === undefined && (node.anchor === undefined || node.aliased);
   if (node.type !== 'scalar') {
+    if (checkKeys && !isBare) throw hidingInKey(entry);
     const entries = node.type === 'map' ? flatEntries(node) : node.entries;
     for (const inner of entries) collectEntry(inner, found, checkKeys);
     return;
   }
-  const isBare = node.tag === undefined && (node.anchor === undefined || node.aliased);
   const isNull = node.style === 'plain' && resolvePlain(node.text) === null;
   if (!isBare || !(isNull || node.text === KEEP_LIVE)) found.nodes.add(node);
 }

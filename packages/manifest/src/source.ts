@@ -99,10 +99,14 @@ export function skipBlank(text: string, offset: number): number {
   }
 }
 
+export function inOrder(splices: readonly Splice[]): Splice[] {
+  return splices.toSorted((a, b) => a.start - b.start || a.end - b.end);
+}
+
 export function applySplices(text: string, splices: readonly Splice[]): string {
   let result = '';
   let offset = 0;
-  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const splice of inOrder(splices)) {
     result += text.slice(offset, splice.start) + splice.text;
     offset = Math.max(offset, splice.end);
   }

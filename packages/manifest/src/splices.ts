@@ -89,8 +89,9 @@ export function appendEntries(
   const lines = members.flatMap(([key, value]) =>
     printLines(key === undefined ? [value] : { [key]: value }),
   );
-  const added = lines.map((line) => lineBreak + (line.text && indent + line.text));
-  return insertion(lineEnd(text, last.end), added.join(''));
+  const added = lines.map((line) => line.text && indent + line.text).join(lineBreak);
+  const endsFile = lineEnd(text, last.end) === text.length;
+  return insertion(nextLineStart(text, last.end), endsFile ? lineBreak + added : added + lineBreak);
 }
 
 export function replaceValue(

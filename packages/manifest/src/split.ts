@@ -10,7 +10,8 @@ export type Piece =
   | { type: 'document'; chunk: Chunk }
   | { type: 'skipped'; span: Span; finding?: Finding };
 
-const FENCE = /(?<=^|[\r\n]|^\uFEFF)(?:`{3,}|~{3,})[ \t]*([\w-]*)[^`\r\n]*(?=[\r\n]|$)/g;
+const LINE_START = /(?<=^|[\r\n]|^\uFEFF)/.source;
+const FENCE = /(?:`{3,}|~{3,})[ \t]*([\w-]*)[^\r\n]*/.source;
 const MANIFEST_LANGUAGE = /^(?:ya?ml|json|k8s|kubernetes|)$/i;
 const MARKER = /(?<=^|[\r\n])\uFEFF?(?:---|\.\.\.(?=\s|$))/g;
 
@@ -43,7 +44,9 @@ function fencedRegions(text: string): (Span & { language?: string })[] {
   let start = text.startsWith('\uFEFF') ? 1 : 0;
   let language: string | undefined;
   if (text.includes('```') || text.includes('~~~')) {
-    for (const fence of text.matchAll(FENCE)) {
+    // An indented fence is part of a block of text, unless the whole file is indented like that.
+    const indent = /^\s*?( *)```/.exec(text.slice(0, 200))?.[1] ?? '';
+    for (const fence of text.matchAll(new RegExp(LINE_START + indent + FENCE, 'g'))) {
       if (fence.index > start) regions.push({ start, end: fence.index, language });
       language = language === undefined ? fence[1] : undefined;
       start = nextLineStart(text, fence.index);
@@ -65,7 +68,14 @@ function* splitStream(text: string, { start, end }: Span): Generator<Piece> {
     start = markerStart + marker[0].length;
     ended = marker[0].endsWith('.');
     const rest = { start, end: lineEnd(text, start) };
-    if (ended || /^\s*(?:#|$)/.test(text.slice(start, rest.end))) continue;
+    if (ended || /^\s*(?:#|$)/.test(text.slice(start, rest.end))) {
+      // Joined files bring their byte order marks along.
+      const next = nextLineStart(text, rest.end);
+      if (ended || text[next] !== '\uFEFF') continue;
+      yield* between(text, rest, false);
+      start = next + 1;
+      continue;
+    }
     const message =
       'A line that starts with --- separates documents, and only a comment may follow on it. Move the rest to the next line, or remove it.';
     const finding = error('invalid-separator', message, { start: markerStart, end: rest.end });

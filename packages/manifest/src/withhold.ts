@@ -3,16 +3,16 @@ import { Refusal, type Span, type Splice } from './finding.ts';
 import { createBudget, LIMITS, type Budget } from './limits.ts';
 import { KEEP_LIVE, WITHHELD } from './placeholders.ts';
 import { annotationHoldsValues, embedsSecret, findSecretValues } from './secrets.ts';
-import { applySplices } from './source.ts';
+import { applySplices, indentStart } from './source.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, walk } from './tree.ts';
 import { toValue } from './values.ts';
 
 const COMMENTED_SECRET = /kind["']?:\s*["']?secret|stringData["']?:/i;
 const HARMLESS_COMMENT =
-  /^[#\s]*(?:|---|Source: \S+\.(?:ya?ml|tpl)|apiVersion: v1|kind: Secret|[-\w./]+:(?: [|>][-+]?)?)\s*$/;
+  /^[#\s]*(?:|---|Source: \S+\.(?:ya?ml|tpl)|apiVersion: v1|kind: Secret)\s*$/;
 const PROSE = /^[#\s]*\p{L}+,?(?: [-\p{L},.'()]+)+\s*$/u;
-const COMMENTED_KEY = /^[#\s]*(?:- )?(?:[-\w./]+: +)?/;
+const COMMENTED_KEY = /^[#\s]*(?:- )?(?:([-\w./]+):(?: +|$))?/;
 
 /**
  * The same text with a placeholder for every value that could be a Secret's, so that it can be
@@ -106,11 +106,22 @@ function inComments(
   const start = gaps[0]?.start ?? 0;
   const section = text.slice(start, gaps.at(-1)?.end).search(/\b(?:string)?data["']?:/i);
   let proseEnd = section < 0 ? valuesStart : Math.min(valuesStart, start + section);
+  let commentedSection = '';
   return comments.flatMap(({ at, comment }) => {
-    if (at < proseEnd && PROSE.test(comment)) return [];
-    const kept = COMMENTED_KEY.exec(comment)?.[0] ?? '#';
-    if (kept.includes(':') && !kept.includes('Source:')) proseEnd = Math.min(proseEnd, at);
-    if (HARMLESS_COMMENT.test(comment) || comment.slice(kept.length) === KEEP_LIVE) return [];
+    if ((at < proseEnd && PROSE.test(comment)) || HARMLESS_COMMENT.test(comment)) return [];
+    // After a key on the same line, a comment may be a value that starts with #.
+    const startsLine = indentStart(text, at) !== undefined;
+    const [kept = '#', key] = (startsLine ? COMMENTED_KEY : /^#\s*/).exec(comment) ?? [];
+    const value = comment.slice(kept.length).trim();
+    if (key !== undefined) {
+      proseEnd = Math.min(proseEnd, at);
+      if (/^(?:[|>][-+]?)?$/.test(value)) {
+        commentedSection = key;
+        return [];
+      }
+      if (commentedSection === 'metadata' && (key === 'name' || key === 'namespace')) return [];
+    }
+    if (value === KEEP_LIVE) return [];
     return { start: at + kept.length, end: at + comment.length, text: WITHHELD };
   });
 }
