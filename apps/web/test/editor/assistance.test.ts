@@ -115,6 +115,14 @@ test('hover explains the key under the cursor, and only that', async () => {
   expect(await explain(cursorIn(`${head}spec:\n  power: D‸im`), catalog)).toBeUndefined();
 });
 
+test.each([
+  `${head}metadata: {name: a}\nspec: {note: a, bulbs: [{watts: 5}, {smart: true, wa‸tts: 6}]}`,
+  '{"apiVersion": "example.com/v1", "kind": "Lamp", "metadata": {"name": "a"},\n"spec": {"bulbs": [{"wa‸tts": 5}]}}',
+])('hover works between braces: %j', async (marked) => {
+  const help = await explain(cursorIn(marked), catalog);
+  expect(help).toMatchObject({ name: 'watts', summary: 'integer, required' });
+});
+
 test("a skeleton has the schema's required fields, and a name that stays text", async () => {
   const wanted = { apiVersion: 'example.com/v1', kind: 'Lamp', name: 'no' };
   const text = skeleton(wanted, await catalog.schema(wanted.apiVersion, wanted.kind));

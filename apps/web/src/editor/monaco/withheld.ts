@@ -51,7 +51,13 @@ export class WithheldValues {
 
   #find(text: string, within = this.#model.getFullModelRange()): monaco.Range[] {
     const matches = this.#model.findMatches(text, within, false, true, null, false, Infinity);
-    return matches.map(({ range }) => range);
+    return matches.map(({ range }) => range).filter((range) => !this.#isInComment(range));
+  }
+
+  /** A comment beside a Secret is withheld too, but needs no decision. */
+  #isInComment({ startLineNumber, startColumn }: monaco.Range): boolean {
+    const before = this.#model.getLineContent(startLineNumber).slice(0, startColumn - 1);
+    return /(^|\s)#[^"']*$/.test(before);
   }
 
   #decorate({ text, className, aside }: (typeof STYLES)[number]) {

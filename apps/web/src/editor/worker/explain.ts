@@ -1,8 +1,9 @@
-import { stringifyJson } from '@fieldwork/json';
+import { isObject, stringifyJson, valueAt, type JsonPath } from '@fieldwork/json';
+import { readManifest, type Location } from '@fieldwork/manifest';
 import type { SchemaNode } from '@fieldwork/manifest/schema';
 import type { Cursor, FieldHelp } from '../types.ts';
 import type { Catalog } from './catalog.ts';
-import { placeOf, schemaAt } from './place.ts';
+import { placeOf, schemaAt, type Place } from './place.ts';
 
 export function typeName(node: SchemaNode): string {
   const { type, items, values } = node;
@@ -12,7 +13,7 @@ export function typeName(node: SchemaNode): string {
 
 /** The schema's word on the key under the cursor. */
 export async function explain(cursor: Cursor, catalog: Catalog): Promise<FieldHelp | undefined> {
-  const place = placeOf(cursor);
+  const place = parsedPlaceOf(cursor) ?? placeOf(cursor);
   const key = place?.key;
   if (!key || cursor.column < place.start || cursor.column > key.end) return undefined;
   const parent = await schemaAt(place, catalog);
@@ -33,4 +34,36 @@ export async function explain(cursor: Cursor, catalog: Catalog): Promise<FieldHe
   }
   const summary = facts.filter(Boolean).join(', ');
   return { name: key.name, summary, paragraphs, start: place.start, end: key.end };
+}
+
+/** Where the document parses, this finds keys in JSON and between braces too. */
+function parsedPlaceOf({ lines, line, column }: Cursor): Place | undefined {
+  const startsBefore = (at: Location) =>
+    at.line - 1 < line || (at.line - 1 === line && at.column - 1 <= column);
+  const { objects } = readManifest([{ text: lines.join('\n') }]);
+  const object = objects.findLast(({ location }) => startsBefore(location));
+  if (!object) return undefined;
+
+  for (let path: JsonPath = []; ;) {
+    const value = valueAt(object.value, path);
+    const steps = Array.isArray(value)
+      ? [...value.keys()]
+      : isObject(value)
+        ? Object.keys(value)
+        : [];
+    const last = steps
+      .map((step) => ({ step, at: object.locate([...path, step]) }))
+      .filter(({ at }) => startsBefore(at))
+      .sort((a, b) => a.at.line - b.at.line || a.at.column - b.at.column)
+      .at(-1);
+    if (!last) return undefined;
+    const { step, at } = last;
+    const end = at.endColumn - 1;
+    if (typeof step === 'string' && at.line - 1 === line && column <= end) {
+      const { apiVersion, kind } = object;
+      const key = { name: step, end, valueStart: end };
+      return { apiVersion, kind, path, key, start: at.column - 1, siblings: new Map() };
+    }
+    path = [...path, step];
+  }
 }
