@@ -368,9 +368,6 @@ importers:
       '@fieldwork/json':
         specifier: workspace:*
         version: link:../json
-      '@fieldwork/kube':
-        specifier: workspace:*
-        version: link:../kube
       env-paths:
         specifier: ^3.0.0
         version: 3.0.0
@@ -408,9 +405,6 @@ importers:
       '@fieldwork/json':
         specifier: workspace:*
         version: link:../json
-      '@fieldwork/kube':
-        specifier: workspace:*
-        version: link:../kube
       '@fieldwork/sandbox':
         specifier: workspace:*
         version: link:../sandbox
