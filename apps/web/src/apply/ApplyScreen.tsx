@@ -1,5 +1,136 @@
-import { Loading } from '../shell/index.ts';
+import type { PlanRequest } from '@fieldwork/api';
+import { useHotkeys } from '@mantine/hooks';
+import { useMemo, useRef, useState } from 'react';
+import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
+import { clusterPath } from '../api/client.ts';
+import { ManifestEditor, useAnalysis, useDraft, type EditorHandle } from '../editor/index.ts';
+import { EditorLinkContext, PlanView, useReview, type Selection } from '../plan/index.ts';
+import { useTarget } from '../shell/index.ts';
+import classes from './apply.module.css';
+import { DropZone } from './DropZone.tsx';
+import { ownerMarksOf, serverDiagnostics, stepAt } from './editorFeedback.ts';
+import type { ApplyOptions } from './OptionsMenu.tsx';
+import { EmptyEditor, NoObjects, Unreadable, Welcome } from './states.tsx';
+import { Toolbar } from './Toolbar.tsx';
+import { useEditorLink } from './useEditorLink.ts';
+import { useFiles } from './useFiles.tsx';
+
+/** On top of the pause after which the text is read. */
+const PLAN_DELAY_MS = 150;
 
 export default function ApplyScreen() {
-  return <Loading label="Loading…" />;
+  const { cluster, namespace } = useTarget();
+  const [text, setText] = useDraft();
+  const [options, setOptions] = useState<ApplyOptions>({});
+  const [selection, setSelection] = useState<Selection>();
+  const editor = useRef<EditorHandle>(null);
+  const link = useEditorLink(editor, text);
+  const { reveal } = link;
+  const files = useFiles(setText);
+  const layout = useDefaultLayout({ id: 'fieldwork.apply' });
+
+  const analysis = useAnalysis(text, cluster.name);
+  const hasObjects = analysis.readable && analysis.documents.length > 0;
+  const request = useMemo(
+    (): PlanRequest => ({ manifest: text, namespace, ...options }),
+    [text, namespace, options],
+  );
+  const review = useReview({
+    scope: 'apply',
+    cluster: cluster.name,
+    planPath: clusterPath(cluster.name, 'plan'),
+    applyPath: clusterPath(cluster.name, 'apply'),
+    request,
+    enabled: analysis.text === text && hasObjects,
+    isPreparing: analysis.text !== text,
+    delay: PLAN_DELAY_MS,
+    canNarrow: true,
+  });
+  const { plan, settled, run, rows } = review;
+
+  // Lines in a plan of any other text would be the wrong lines.
+  const ended = plan && plan.status !== 'streaming' ? plan : settled;
+  const placed = ended?.query.request.manifest === text ? ended : undefined;
+  const diagnostics = useMemo(() => serverDiagnostics(placed, run), [placed, run]);
+  const ownerMarks = useMemo(() => ownerMarksOf(placed, run), [placed, run]);
+
+  const submit = () => review.apply();
+  useHotkeys(
+    [['mod+Enter', ({ target }) => (target as Element).closest('[role=dialog]') ?? submit()]],
+    [],
+  );
+
+  function select(next: Selection) {
+    setSelection(next);
+    const location = rows.find(({ id }) => id === next.id)?.location;
+    if (location) reveal(location);
+  }
+
+  function followLine(line: number) {
+    const id = stepAt(rows, line)?.id;
+    if (id !== selection?.id) setSelection(id === undefined ? undefined : { id, from: 'text' });
+  }
+
+  // A fix is offered only while the text is the one that it was made for.
+  const notice = !run && !analysis.readable && (
+    <EditorLinkContext value={analysis.text === text ? link : { reveal }}>
+      <Unreadable diagnostics={analysis.diagnostics} />
+    </EditorLinkContext>
+  );
+
+  function placeholder() {
+    if (run) return undefined;
+    if (text.trim() === '') return <Welcome onExample={setText} />;
+    const isEmpty = analysis.text === text && analysis.readable && !hasObjects;
+    return isEmpty ? <NoObjects diagnostics={analysis.diagnostics} /> : undefined;
+  }
+
+  return (
+    <DropZone onFiles={files.open}>
+      <Group {...layout}>
+        <Panel id="editor" defaultSize="46%" minSize={280}>
+          <section className={classes.editorPane} aria-label="Manifest">
+            <Toolbar
+              documents={analysis.documents}
+              options={options}
+              onOptions={setOptions}
+              onFiles={files.open}
+              onExample={setText}
+              onInsert={(added) => editor.current?.append(added)}
+              onReveal={(location) => {
+                reveal(location);
+                followLine(location.line);
+              }}
+            />
+            {files.notice}
+            <ManifestEditor
+              ref={editor}
+              value={text}
+              onChange={setText}
+              cluster={cluster.name}
+              analysis={analysis}
+              diagnostics={diagnostics}
+              ownerMarks={ownerMarks}
+              onCursorLine={followLine}
+              onSubmit={submit}
+            >
+              <EmptyEditor />
+            </ManifestEditor>
+          </section>
+        </Panel>
+        <Separator className={classes.separator} aria-label="Resize the editor and the plan" />
+        <Panel id="plan" minSize={400}>
+          <EditorLinkContext value={plan && plan.status !== 'streaming' ? link : { reveal }}>
+            <PlanView
+              review={review}
+              selection={selection}
+              onSelect={select}
+              notice={notice}
+              placeholder={placeholder()}
+            />
+          </EditorLinkContext>
+        </Panel>
+      </Group>
+    </DropZone>
+  );
 }

@@ -1,0 +1,69 @@
+import type { ObjectEvent, StepError } from '@fieldwork/api';
+import type { Diagnostic, Location } from '@fieldwork/manifest';
+import type { OwnerMark } from '../editor/index.ts';
+import type { StreamState } from '../plan/index.ts';
+
+/** An object's location spans its whole document, which is too much to underline. */
+const firstLine = ({ line, column }: Location): Location => ({
+  line,
+  column,
+  endLine: line,
+  endColumn: column + 1000,
+});
+
+function failures({ code, message, causes }: StepError, object?: Location): Diagnostic[] {
+  const parts: StepError['causes'] = causes.length > 0 ? causes : [{ message }];
+  return parts.map(({ field, message, location }) => ({
+    severity: 'error',
+    code,
+    message: field ? `${field}: ${message}` : message,
+    location: location ?? (object && firstLine(object)),
+  }));
+}
+
+function stepDiagnostics({
+  action,
+  error,
+  notices,
+  conflicts,
+  location,
+}: ObjectEvent): Diagnostic[] {
+  const errors = error && action !== 'conflict' ? failures(error, location) : [];
+  const contested = conflicts
+    .filter(({ resolution }) => !resolution)
+    .map(({ field, owners, location }): Diagnostic => {
+      const names = owners.map(({ manager }) => manager).join(' and ');
+      const message = `${field} belongs to ${names}. Leave, take or share it in the plan.`;
+      return { severity: 'warning', code: 'conflict', message, location };
+    });
+  return [...errors, ...contested, ...notices.filter((notice) => notice.location)];
+}
+
+/** The steps as they now stand: a run's result takes the place of its preview. */
+function currentSteps(plan: StreamState | undefined, run: StreamState | undefined): ObjectEvent[] {
+  return [...(plan?.results.values() ?? [])].map((step) => run?.results.get(step.id) ?? step);
+}
+
+export function serverDiagnostics(plan?: StreamState, run?: StreamState): Diagnostic[] {
+  return [...(plan?.diagnostics ?? []), ...currentSteps(plan, run).flatMap(stepDiagnostics)];
+}
+
+/** A write may have changed the owners, so what it touched has no marks until the next plan. */
+export function ownerMarksOf(plan?: StreamState, run?: StreamState): OwnerMark[] {
+  const fields = currentSteps(plan, run)
+    .filter(({ written = 'no' }) => written === 'no')
+    .flatMap(({ foreignFields = [] }) => foreignFields);
+  const byLine = new Map<number, Set<string>>();
+  for (const { location, owners } of fields) {
+    const managers = byLine.get(location.line) ?? new Set();
+    for (const { manager } of owners) managers.add(manager);
+    byLine.set(location.line, managers);
+  }
+  return [...byLine].map(([line, managers]) => ({ line, managers: [...managers] }));
+}
+
+export function stepAt<Step extends { location?: Location }>(steps: Step[], line: number) {
+  return steps.find(
+    ({ location }) => location && location.line <= line && line <= location.endLine,
+  );
+}

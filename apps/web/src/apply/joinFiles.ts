@@ -1,0 +1,28 @@
+import { printYaml, readManifest } from '@fieldwork/manifest';
+
+/** JSON and Markdown are told from YAML by how their own file starts, or by its fences. */
+const NEEDS_OWN_FILE = /^\s*\{|(^|\n)(```|~~~)/;
+
+/** The text as documents that mean the same among others. Throws if it has no such form. */
+function asDocuments(path: string, text: string): string {
+  if (!NEEDS_OWN_FILE.test(text)) {
+    const documents = text.replace(/^---[ \t]*\r?\n/, '');
+    return documents.endsWith('\n') ? documents : `${documents}\n`;
+  }
+  const { objects, diagnostics } = readManifest([{ text }]);
+  const error = diagnostics.find(({ severity }) => severity === 'error');
+  if (error) throw new Error(`${path}, line ${error.location?.line ?? 1}: ${error.message}`);
+  return objects.map(({ value }) => printYaml(value)).join('---\n');
+}
+
+/** One text for the editor: a single file as it is, or several in the order of their paths. */
+export function joinFiles(files: { path: string; text: string }[]): string {
+  if (files.length === 1 && files[0]) return files[0].text;
+  return files
+    .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+    .map(({ path, text }) => {
+      const name = path.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, '?');
+      return `# File: ${name}\n${asDocuments(path, text)}`;
+    })
+    .join('---\n');
+}

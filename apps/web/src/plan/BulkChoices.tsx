@@ -1,0 +1,118 @@
+import { describeManager, type Owner } from '@fieldwork/fields';
+import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { useState } from 'react';
+import { Chooser, WriteBackWarnings } from './Conflicts.tsx';
+import { choose, chosen, conflictsOf, type StepConflict } from './decisions.ts';
+import classes from './details.module.css';
+import { distinctOwners, ownerName, Owners } from './fieldParts.tsx';
+import { Limited } from './Limited.tsx';
+import type { Review } from './useReview.ts';
+import { number, plural } from './words.ts';
+
+const ownersOf = (targets: StepConflict[]) =>
+  distinctOwners(targets.flatMap(({ conflict }) => conflict.owners));
+
+const heldBy = (owner: Owner, targets: StepConflict[]) =>
+  targets.filter(({ conflict }) => conflict.owners.map(ownerName).includes(ownerName(owner)));
+
+interface ForceProps {
+  targets: StepConflict[];
+  onConfirm: () => void;
+  onClose: () => void;
+}
+
+function ForceDialog({ targets, onConfirm, onClose }: ForceProps) {
+  return (
+    <Modal opened onClose={onClose} title={<b>Force all open conflicts?</b>} size="lg" centered>
+      <Stack gap="sm">
+        <Text size="sm">
+          Your values will overwrite these fields, and their owners will lose them. Only the fields
+          listed here are taken, and nothing is written until you apply.
+        </Text>
+        <Stack gap={4}>
+          <Limited items={targets} first={8}>
+            {({ step: { ref }, conflict }, index) => (
+              <div key={index} className={classes.fieldLine}>
+                {ref.kind} {ref.name} <code className={classes.path}>{conflict.field}</code> from
+                <Owners owners={conflict.owners} />
+              </div>
+            )}
+          </Limited>
+        </Stack>
+        <WriteBackWarnings owners={ownersOf(targets)} />
+        <Group justify="end" gap="xs">
+          <Button size="xs" variant="default" onClick={onClose} data-autofocus>
+            Cancel
+          </Button>
+          <Button size="xs" color="red.9" onClick={onConfirm}>
+            Take {plural(targets.length, 'field')}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
+
+/** Settles the whole plan's conflicts at once. Each way here is only many choices of one field. */
+export function BulkChoices({ review }: { review: Review }) {
+  const { rows, decisions, decide } = review;
+  // The dialog holds the conflicts that it listed, whatever the plan does behind it.
+  const [forcing, setForcing] = useState<StepConflict[]>();
+  const all = conflictsOf(rows.flatMap(({ result }) => result ?? []));
+  if (all.length === 0) return null;
+  const open = all.filter((target) => !chosen(decisions, target));
+  const takeable = open.filter(({ conflict }) => conflict.options.includes('take'));
+
+  return (
+    <section className={classes.bulk} aria-label="Conflicts">
+      <div className={classes.bulkLine}>
+        <b>
+          {open.length > 0
+            ? `${number(open.length)} of ${plural(all.length, 'contested field')} to settle`
+            : 'Every contested field is settled'}
+        </b>
+        <Button
+          size="compact-sm"
+          fz="xs"
+          variant="default"
+          disabled={takeable.length === 0}
+          onClick={() => setForcing(takeable)}
+        >
+          Force all…
+        </Button>
+      </div>
+      {all.length > 1 && (
+        <Limited items={ownersOf(all)} first={4}>
+          {(owner) => {
+            const targets = heldBy(owner, all);
+            const isTaking = targets.some((target) => chosen(decisions, target) === 'take');
+            return (
+              <div key={ownerName(owner)} className={classes.bulkLine}>
+                <div className={classes.fieldLine}>
+                  <Owners owners={[owner]} /> holds {plural(targets.length, 'field')}
+                  {isTaking && describeManager(owner).writesBack && ', and will write back'}
+                </div>
+                <Chooser
+                  review={review}
+                  targets={targets}
+                  label={`All fields of ${owner.manager}`}
+                  suffix=" all"
+                />
+              </div>
+            );
+          }}
+        </Limited>
+      )}
+      {forcing && (
+        <ForceDialog
+          targets={forcing}
+          onClose={() => setForcing(undefined)}
+          onConfirm={() => {
+            decide(choose(decisions, forcing, 'take'));
+            setForcing(undefined);
+          }}
+        />
+      )}
+    </section>
+  );
+}

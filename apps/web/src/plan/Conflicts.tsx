@@ -1,0 +1,140 @@
+import type { ObjectEvent, Resolution } from '@fieldwork/api';
+import { describeManager, type Owner } from '@fieldwork/fields';
+import { Button, Tooltip } from '@mantine/core';
+import { IconCheck } from '@tabler/icons-react';
+import { use, useState } from 'react';
+import { Callout } from '../shell/index.ts';
+import { choose, chosen, conflictsOf, type StepConflict } from './decisions.ts';
+import classes from './details.module.css';
+import { EditorLinkContext } from './editorLink.ts';
+import { distinctOwners, ownerName, Owners, Value } from './fieldParts.tsx';
+import { Limited } from './Limited.tsx';
+import { LineLink } from './Notices.tsx';
+import type { Review } from './useReview.ts';
+import { plural, RESOLUTIONS } from './words.ts';
+
+interface ChooserProps {
+  review: Review;
+  targets: StepConflict[];
+  label: string;
+  suffix?: string;
+}
+
+/** Leave, take or share, for one field or many. Pressing the present choice withdraws it. */
+export function Chooser({ review: { decisions, decide }, targets, label, suffix }: ChooserProps) {
+  return (
+    <Button.Group aria-label={label}>
+      {(Object.keys(RESOLUTIONS) as Resolution[]).map((resolution) => {
+        const able = targets.filter(({ conflict }) => conflict.options.includes(resolution));
+        const isOn = able.length > 0 && able.every((t) => chosen(decisions, t) === resolution);
+        const { label: name, explanation } = RESOLUTIONS[resolution];
+        return (
+          <Tooltip key={resolution} label={able.length > 0 ? explanation : 'Not possible here.'}>
+            <Button
+              size="compact-sm"
+              fz="xs"
+              px={10}
+              variant={isOn ? 'filled' : 'default'}
+              aria-pressed={isOn}
+              disabled={able.length === 0}
+              leftSection={isOn && <IconCheck size={13} aria-hidden />}
+              styles={{ section: { marginInlineEnd: 4 } }}
+              onClick={() => decide(choose(decisions, able, isOn ? undefined : resolution))}
+            >
+              {name}
+              {suffix}
+            </Button>
+          </Tooltip>
+        );
+      })}
+    </Button.Group>
+  );
+}
+
+export function WriteBackWarnings({ owners }: { owners: Owner[] }) {
+  return distinctOwners(owners).map((owner) => {
+    const { title, explanation, writesBack } = describeManager(owner);
+    return (
+      writesBack && (
+        <Callout key={ownerName(owner)} tone="warn" title={`${title} will write its value back`}>
+          {explanation}
+        </Callout>
+      )
+    );
+  });
+}
+
+function ConflictCard({ review, target }: { review: Review; target: StepConflict }) {
+  const { field, mine, live, owners, atomic, location } = target.conflict;
+  const resolution = review.run ? target.conflict.resolution : chosen(review.decisions, target);
+  const outcome = resolution && (resolution === 'take' ? 'mine' : 'live');
+  return (
+    <fieldset className={classes.conflict} aria-label={field} data-settled={!!resolution}>
+      <div className={classes.conflictHead}>
+        <div className={classes.conflictField}>
+          <code className={classes.field}>{field}</code> <LineLink location={location} />
+          {atomic && <div className={classes.quiet}>Owned as a whole, so it is one choice.</div>}
+        </div>
+        {!review.run && <Chooser review={review} targets={[target]} label="Choice" />}
+      </div>
+      <div className={classes.sides}>
+        <div data-loses={outcome === 'live'}>
+          <div className={classes.sideTitle}>Yours</div>
+          <Value value={mine} />
+        </div>
+        <div data-loses={outcome === 'mine'}>
+          <div className={classes.sideTitle}>
+            Live, owned by <Owners owners={owners} />
+          </div>
+          <Value value={live} />
+        </div>
+      </div>
+      {resolution === 'take' && <WriteBackWarnings owners={owners} />}
+    </fieldset>
+  );
+}
+
+/** A masked value cannot be written into the text, so a shared Secret key stays as it is. */
+function canMatch({ step, conflict: { resolution, manifestPath, live } }: StepConflict): boolean {
+  const isKnown = step.ref.kind !== 'Secret' && live !== undefined;
+  return !!manifestPath && (resolution === 'leave' || (resolution === 'share' && isKnown));
+}
+
+function MatchOffer({ targets }: { targets: StepConflict[] }) {
+  const editor = use(EditorLinkContext);
+  const [hasFailed, setFailed] = useState(false);
+  if (!editor || targets.length === 0) return null;
+  const { matchChoices } = editor;
+  const button = (
+    <Button
+      size="compact-sm"
+      fz="xs"
+      variant="default"
+      disabled={!matchChoices}
+      onClick={() => void matchChoices?.(targets).then((isDone) => setFailed(!isDone))}
+    >
+      Edit the YAML to match
+    </Button>
+  );
+  return (
+    <Callout tone={hasFailed ? 'warn' : 'info'} actions={!hasFailed && button}>
+      {hasFailed
+        ? 'The text cannot be edited safely here; it may use an anchor. Your choice still holds for this apply.'
+        : `Your YAML still disagrees on ${plural(targets.length, 'field')}, so the conflict would return next time.`}
+    </Callout>
+  );
+}
+
+export function Conflicts({ review, step }: { review: Review; step: ObjectEvent }) {
+  const targets = conflictsOf([step]);
+  return (
+    <>
+      <Limited items={targets} first={20}>
+        {(target) => (
+          <ConflictCard key={target.conflict.path.join()} review={review} target={target} />
+        )}
+      </Limited>
+      {!review.run && <MatchOffer targets={targets.filter(canMatch)} />}
+    </>
+  );
+}

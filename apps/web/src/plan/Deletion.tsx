@@ -1,0 +1,72 @@
+import type { ObjectEvent } from '@fieldwork/api';
+import { Checkbox, NativeSelect, Stack } from '@mantine/core';
+import { Callout } from '../shell/index.ts';
+import { allowReplace, confirmDelete, type Propagation } from './decisions.ts';
+import type { Review } from './useReview.ts';
+
+const PROPAGATIONS: { value: Propagation; label: string }[] = [
+  { value: 'Background', label: 'Background: delete them afterwards' },
+  { value: 'Foreground', label: 'Foreground: delete them first, and wait' },
+  { value: 'Orphan', label: 'Orphan: leave them running' },
+];
+
+interface Props {
+  review: Review;
+  step: ObjectEvent;
+}
+
+export function ReplaceOffer({ review: { decisions, decide }, step: { id, ref, error } }: Props) {
+  const isAllowed = decisions.replace.has(id);
+  if (!isAllowed && !error?.immutableFields) return null;
+  const fields = error?.immutableFields?.join(', ');
+  return (
+    <Callout
+      tone="warn"
+      title={fields ? `${fields} cannot change in place` : `This ${ref.kind} will be replaced`}
+    >
+      <Stack gap={8}>
+        <div>
+          Replacing deletes this {ref.kind} and creates it anew. It is gone in between, and its
+          status, its uid and whatever others have set on it are lost.
+        </div>
+        <Checkbox
+          size="xs"
+          label={`Delete and recreate ${ref.kind} ${ref.name}`}
+          checked={isAllowed}
+          onChange={(event) => decide(allowReplace(decisions, id, event.currentTarget.checked))}
+        />
+        {isAllowed && (
+          <NativeSelect
+            size="xs"
+            maw={320}
+            label="Dependents of replaced objects, such as Pods"
+            data={PROPAGATIONS}
+            value={decisions.propagation}
+            onChange={({ currentTarget: { value } }) =>
+              decide({ ...decisions, propagation: value as Propagation })
+            }
+          />
+        )}
+      </Stack>
+    </Callout>
+  );
+}
+
+export function DeleteConfirmation({ review: { decisions, decide }, step }: Props) {
+  const name = decisions.confirmed.get(step.id) ?? step.needsConfirmation;
+  if (name === undefined) return null;
+  return (
+    <Callout tone="bad" title={`Deleting this ${step.ref.kind} deletes what it holds`}>
+      <Checkbox
+        size="xs"
+        mt={6}
+        color="red.9"
+        label={`Delete ${name} and its contents, for good`}
+        checked={decisions.confirmed.has(step.id)}
+        onChange={({ currentTarget: { checked } }) =>
+          decide(confirmDelete(decisions, step.id, checked ? name : undefined))
+        }
+      />
+    </Callout>
+  );
+}

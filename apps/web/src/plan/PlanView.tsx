@@ -1,0 +1,73 @@
+import { Skeleton, Stack } from '@mantine/core';
+import { useLocalStorage } from '@mantine/hooks';
+import type { ReactNode } from 'react';
+import { Banners } from './Banners.tsx';
+import type { DiffLayout } from './diff/lines.ts';
+import classes from './plan.module.css';
+import { PlanFooter } from './PlanFooter.tsx';
+import { PlanHeader } from './PlanHeader.tsx';
+import type { RowState } from './rows.ts';
+import { StepList, type Selection } from './StepList.tsx';
+import type { Review } from './useReview.ts';
+
+interface Props {
+  review: Review;
+  selection: Selection | undefined;
+  onSelect: (selection: Selection) => void;
+  /** Said above the rows. */
+  notice?: ReactNode;
+  /** Shown in place of the rows. */
+  placeholder?: ReactNode;
+  /** The footer's button once everything has been applied. */
+  done?: ReactNode;
+}
+
+/** A plan and then its results, filling its parent. */
+export function PlanView({ selection, onSelect, notice, placeholder, done, ...props }: Props) {
+  const review = placeholder ? { ...props.review, rows: [], isPlanning: false } : props.review;
+  const { rows, run, isPlanning } = review;
+  const [layout, setLayout] = useLocalStorage<DiffLayout>({
+    key: 'fieldwork.diff-layout',
+    defaultValue: 'inline',
+    getInitialValueInEffect: false,
+  });
+
+  function jumpTo(state: RowState) {
+    const matches = rows.filter((row) => row.state === state);
+    const next =
+      matches[(matches.findIndex(({ id }) => id === selection?.id) + 1) % matches.length];
+    if (next) onSelect({ id: next.id, from: 'counts' });
+  }
+
+  const preface = (
+    <div className={classes.banners}>
+      {notice}
+      <Banners review={review} />
+      {isPlanning && rows.length === 0 && (
+        <Stack gap="sm" aria-hidden>
+          {[70, 45, 60].map((width) => (
+            <Skeleton key={width} height={16} width={`${width}%`} />
+          ))}
+        </Stack>
+      )}
+    </div>
+  );
+  return (
+    <section className={classes.view} aria-label={run ? 'Results' : 'Plan'}>
+      <PlanHeader review={review} layout={layout} onLayout={setLayout} onJump={jumpTo} />
+      {placeholder ? (
+        <div className={classes.list}>{placeholder}</div>
+      ) : (
+        <StepList
+          key={run ? 'run' : 'plan'}
+          review={review}
+          layout={layout}
+          selection={selection}
+          onSelect={({ id }) => onSelect({ id, from: 'row' })}
+          preface={preface}
+        />
+      )}
+      <PlanFooter review={review} done={done} />
+    </section>
+  );
+}

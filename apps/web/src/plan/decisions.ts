@@ -1,0 +1,124 @@
+import type { Conflict, ObjectEvent, PlanRequest, Resolution } from '@fieldwork/api';
+import { pathId, type FieldPath } from '@fieldwork/fields';
+import { canonicalJson } from '@fieldwork/json';
+
+export type Propagation = NonNullable<PlanRequest['propagation']>;
+
+export interface StepConflict {
+  step: ObjectEvent;
+  conflict: Conflict;
+}
+
+interface Choice {
+  object: string;
+  path: FieldPath;
+  resolution: Resolution;
+  /** The conflict as the person saw it. */
+  seen: string;
+}
+
+/** What the person has agreed to. Each entry holds for one object, as it was shown. */
+export interface Decisions {
+  choices: ReadonlyMap<string, Choice>;
+  replace: ReadonlySet<string>;
+  /** KIND/NAME by step id. */
+  confirmed: ReadonlyMap<string, string>;
+  propagation: Propagation;
+}
+
+export const NO_DECISIONS: Decisions = {
+  choices: new Map(),
+  replace: new Set(),
+  confirmed: new Map(),
+  propagation: 'Background',
+};
+
+const keyOf = ({ step, conflict }: StepConflict) => `${step.id} ${pathId(conflict.path)}`;
+
+function signature({ step, conflict }: StepConflict): string {
+  // Where the value is not shown, only the time of its owner's last write tells that it changed.
+  const isHidden = step.ref.kind === 'Secret' || conflict.live === undefined;
+  const owners = conflict.owners.map(({ manager, operation, subresource = '', time = '' }) =>
+    canonicalJson([manager, operation, subresource, isHidden ? time : '']),
+  );
+  return canonicalJson([owners.sort(), conflict.live ?? null]);
+}
+
+export function conflictsOf(steps: Iterable<ObjectEvent>): StepConflict[] {
+  return [...steps].flatMap((step) => step.conflicts.map((conflict) => ({ step, conflict })));
+}
+
+export function chosen(decisions: Decisions, target: StepConflict): Resolution | undefined {
+  const choice = decisions.choices.get(keyOf(target));
+  return choice && choice.seen === signature(target) ? choice.resolution : undefined;
+}
+
+/** Settles the conflicts that allow this resolution; with none, reopens them. */
+export function choose(
+  decisions: Decisions,
+  targets: StepConflict[],
+  resolution: Resolution | undefined,
+): Decisions {
+  const choices = new Map(decisions.choices);
+  for (const target of targets) {
+    const { step, conflict } = target;
+    if (!resolution) choices.delete(keyOf(target));
+    else if (conflict.options.includes(resolution)) {
+      const seen = signature(target);
+      choices.set(keyOf(target), { object: step.id, path: conflict.path, resolution, seen });
+    }
+  }
+  return { ...decisions, choices };
+}
+
+export function confirmDelete(decisions: Decisions, id: string, name?: string): Decisions {
+  const confirmed = new Map(decisions.confirmed);
+  if (name === undefined) confirmed.delete(id);
+  else confirmed.set(id, name);
+  return { ...decisions, confirmed };
+}
+
+export function allowReplace(decisions: Decisions, id: string, isAllowed: boolean): Decisions {
+  const replace = new Set(decisions.replace);
+  if (isAllowed) replace.add(id);
+  else replace.delete(id);
+  return { ...confirmDelete(decisions, id), replace };
+}
+
+/** Drops each decision whose occasion has changed or gone; the same object if there is none. */
+export function reconcile(
+  decisions: Decisions,
+  results: ReadonlyMap<string, ObjectEvent>,
+): Decisions {
+  const standing = new Set(
+    conflictsOf(results.values())
+      .filter((target) => target.conflict.options.some((o) => o === chosen(decisions, target)))
+      .map(keyOf),
+  );
+  const mayDelete = (id: string) =>
+    ['replaced', 'deleted', 'failed', 'conflict'].includes(results.get(id)?.action ?? '');
+
+  const choices = new Map([...decisions.choices].filter(([key]) => standing.has(key)));
+  const replace = new Set([...decisions.replace].filter(mayDelete));
+  const confirmed = new Map([...decisions.confirmed].filter(([id]) => mayDelete(id)));
+  const isSame =
+    choices.size === decisions.choices.size &&
+    replace.size === decisions.replace.size &&
+    confirmed.size === decisions.confirmed.size;
+  return isSame ? decisions : { ...decisions, choices, replace, confirmed };
+}
+
+/** Has no key that is not needed, since not every kind of plan accepts them all. */
+export function requestOptions({ choices, replace, confirmed, propagation }: Decisions) {
+  const options: PlanRequest = {};
+  if (choices.size > 0) {
+    options.choices = [...choices.values()].map(({ object, path, resolution }) => ({
+      object,
+      path,
+      resolution,
+    }));
+  }
+  if (replace.size > 0) Object.assign(options, { replaceImmutable: [...replace], propagation });
+  if (confirmed.size > 0) options.confirmDelete = [...confirmed.values()];
+  return options;
+}

@@ -1,0 +1,64 @@
+import type { Action, ObjectEvent, StartEvent } from '@fieldwork/api';
+import type { Decisions } from './decisions.ts';
+import type { StreamState } from './stream.ts';
+
+/** An action, or what is known while there is none. */
+export type RowState = Action | 'pending' | 'unchecked' | 'unknown';
+
+export type Row = StartEvent['steps'][number] & {
+  state: RowState;
+  result?: ObjectEvent;
+  /** The result is from an earlier plan. */
+  isOutdated: boolean;
+};
+
+const WRITES: RowState[] = ['created', 'configured', 'replaced', 'deleted'];
+
+export const isWrite = ({ state }: Row) => WRITES.includes(state);
+
+/** The steps of `latest`; one that it has not answered yet keeps its result from `earlier`. */
+export function planRows(
+  latest: StreamState | undefined,
+  earlier: StreamState | undefined,
+  isCurrent: boolean,
+): Row[] {
+  return ((latest?.start ?? earlier?.start)?.steps ?? []).map((step) => {
+    const fresh = latest?.results.get(step.id);
+    const wasCut = latest?.start && latest.status === 'cut';
+    const result = fresh ?? (wasCut ? undefined : earlier?.results.get(step.id));
+    const state = result?.action ?? (wasCut ? 'unchecked' : 'pending');
+    return { ...step, result, state, isOutdated: !isCurrent || (!fresh && !!result) };
+  });
+}
+
+const UNANSWERED = {
+  streaming: 'pending',
+  refused: 'skipped',
+  cut: 'unknown',
+  complete: 'unknown',
+} as const;
+
+export function runRows(run: StreamState, plan: StreamState): Row[] {
+  const unknown = new Set(run.summary?.unknown);
+  return ((run.start ?? plan.start)?.steps ?? []).map((step) => {
+    const result = run.results.get(step.id);
+    const isUnknown = unknown.has(step.id) || result?.written === 'unknown';
+    const state = isUnknown ? 'unknown' : (result?.action ?? UNANSWERED[run.status]);
+    return { ...step, result, state, isOutdated: false };
+  });
+}
+
+/** Whether preflight would stop at this row. */
+export function isBlocked({ id, state, result }: Row, decisions: Decisions): boolean {
+  const isUnconfirmed = !!result?.needsConfirmation && !decisions.confirmed.has(id);
+  return state === 'failed' || state === 'conflict' || isUnconfirmed;
+}
+
+/** After a run: whether the object may still differ from what was asked for. */
+export const isUnfinished = (row: Row) => !isWrite(row) && row.state !== 'unchanged';
+
+export function countStates(rows: Row[]): Map<RowState, number> {
+  const counts = new Map<RowState, number>();
+  for (const { state } of rows) counts.set(state, (counts.get(state) ?? 0) + 1);
+  return counts;
+}

@@ -1,0 +1,76 @@
+import type {
+  ObjectEvent,
+  Problem,
+  ProgressEvent,
+  StartEvent,
+  StreamEvent,
+  SummaryEvent,
+} from '@fieldwork/api';
+import type { Diagnostic } from '@fieldwork/manifest';
+import { problemOf, streamEvents } from '../api/client.ts';
+
+const BATCH_MS = 100;
+
+/** All that a plan's or a run's stream has said so far. */
+export interface StreamState {
+  /** `refused`: the server did nothing. `cut`: the summary never came, so it may have done more. */
+  status: 'streaming' | 'complete' | 'cut' | 'refused';
+  start?: StartEvent;
+  results: ReadonlyMap<string, ObjectEvent>;
+  diagnostics: readonly Diagnostic[];
+  progress?: ProgressEvent;
+  summary?: SummaryEvent;
+  problem?: Problem;
+}
+
+export const STARTING: StreamState = { status: 'streaming', results: new Map(), diagnostics: [] };
+
+export function withEvents(state: StreamState, events: StreamEvent[]): StreamState {
+  const results = new Map(state.results);
+  const diagnostics = [...state.diagnostics];
+  const next = { ...state, results, diagnostics };
+  for (const event of events) {
+    if (event.type === 'start') next.start = event;
+    else if (event.type === 'object') results.set(event.id, event);
+    else if (event.type === 'diagnostic') diagnostics.push(event);
+    else if (event.type === 'progress') next.progress = event;
+    else if (event.type === 'summary') next.summary = event;
+  }
+  return next;
+}
+
+function ended(state: StreamState, problem: Problem | undefined): StreamState {
+  if (state.summary) return { ...state, status: 'complete' };
+  // Only the server's own answer shows that it did nothing; a proxy's timeout does not.
+  const isRefusal =
+    !state.start && problem && problem.status > 0 && problem.code !== 'unexpected-response';
+  return {
+    ...state,
+    status: isRefusal ? 'refused' : 'cut',
+    problem,
+    diagnostics: problem?.diagnostics ?? state.diagnostics,
+  };
+}
+
+/** Publishes the state a few times a second, however fast events come, and never after an abort. */
+export async function followStream(
+  path: string,
+  { body, signal }: { body: object; signal?: AbortSignal },
+  publish: (state: StreamState) => void,
+): Promise<void> {
+  let state = STARTING;
+  const batch: StreamEvent[] = [];
+  const timer = setInterval(() => {
+    if (batch.length === 0 || signal?.aborted) return;
+    publish((state = withEvents(state, batch.splice(0))));
+  }, BATCH_MS);
+
+  let problem: Problem | undefined;
+  try {
+    for await (const event of streamEvents<StreamEvent>(path, { body, signal })) batch.push(event);
+  } catch (error) {
+    problem = problemOf(error);
+  }
+  clearInterval(timer);
+  if (!signal?.aborted) publish(ended(withEvents(state, batch), problem));
+}

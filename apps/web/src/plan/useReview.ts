@@ -1,0 +1,111 @@
+import type { RunOptions } from '@fieldwork/api';
+import { useEffect, useMemo, useRef, useState } from 'react';
+import { NO_DECISIONS, reconcile, requestOptions, type Decisions } from './decisions.ts';
+import { isBlocked, isUnfinished, planRows, runRows } from './rows.ts';
+import { usePlan } from './usePlan.ts';
+import { useRun } from './useRun.ts';
+
+export interface ReviewOptions<Request> {
+  /** Names the place on the page, so that a run in progress is found there again. */
+  scope: string;
+  cluster: string;
+  planPath: string;
+  applyPath: string;
+  /** Keep its identity while it is unchanged: each new one is planned. */
+  request: Request;
+  /** False while the request is not worth sending. */
+  enabled?: boolean;
+  /** It is not enabled yet, but is about to be. */
+  isPreparing?: boolean;
+  delay?: number;
+  /** The routes accept `only`, so a retry can leave finished steps out. */
+  canNarrow?: boolean;
+}
+
+/** State that is thrown away, in the same render, when `owner` changes. */
+function useStateOf<T>(owner: unknown, initial: T) {
+  const [state, setState] = useState({ owner, value: initial });
+  if (state.owner !== owner) setState({ owner, value: initial });
+  const value = state.owner === owner ? state.value : initial;
+  return [value, (next: T) => setState({ owner, value: next })] as const;
+}
+
+/** A plan, the decisions made on it, and its run: for any pair of plan and apply routes. */
+export function useReview<Request extends object>(options: ReviewOptions<Request>) {
+  const { scope, cluster, planPath, applyPath, request } = options;
+  const { enabled = true, isPreparing = false, delay = 0, canNarrow = false } = options;
+  const subject = useMemo(() => ({ planPath, request }), [planPath, request]);
+  const [decisions, decide] = useStateOf<Decisions>(planPath, NO_DECISIONS);
+  // A new attempt plans again although nothing else has changed.
+  const firstAttempt = useMemo((): { only?: string[] } => ({}), []);
+  const [attempt, setAttempt] = useStateOf(subject, firstAttempt);
+  const { run, start, dismiss, ...cancellation } = useRun(scope);
+
+  const query = useMemo(
+    () => ({ path: planPath, request: { ...request, ...requestOptions(decisions), ...attempt } }),
+    [planPath, request, decisions, attempt],
+  );
+  const { latest, settled } = usePlan(query, { enabled: enabled && !run, delay });
+  const plan = enabled && latest?.query === query ? latest : undefined;
+
+  const standing = useMemo(
+    () => (plan?.status === 'complete' ? reconcile(decisions, plan.results) : decisions),
+    [plan, decisions],
+  );
+  if (standing !== decisions) decide(standing);
+
+  const shownSubject = useRef(subject);
+  useEffect(() => {
+    if (shownSubject.current !== subject) dismiss();
+    shownSubject.current = subject;
+  }, [subject, dismiss]);
+
+  const rows = useMemo(
+    () => (run ? runRows(run, run.plan) : planRows(latest, settled, !!plan)),
+    [run, latest, settled, plan],
+  );
+  const blocked = run ? [] : rows.filter((row) => isBlocked(row, decisions));
+  const isReady = !run && plan?.status === 'complete' && rows.length > 0;
+
+  function apply({ continueOnError }: Pick<RunOptions, 'continueOnError'> = {}) {
+    if (!isReady || (blocked.length > 0 && !continueOnError)) return;
+    const fingerprints = Object.fromEntries(
+      rows
+        .filter((row) => !isBlocked(row, decisions))
+        .flatMap(({ id, result }) => (result?.fingerprint ? [[id, result.fingerprint]] : [])),
+    );
+    const body = { ...plan.query.request, fingerprints, continueOnError };
+    void start(applyPath, body, { cluster, plan });
+    // Consent to a delete is for one run; and this plan, now used, must not be applied again.
+    decide({ ...decisions, replace: NO_DECISIONS.replace, confirmed: NO_DECISIONS.confirmed });
+  }
+
+  function planAgain(only?: string[]) {
+    dismiss();
+    setAttempt(only ? { only } : {});
+  }
+
+  const unfinished = run && run.status !== 'streaming' ? rows.filter(isUnfinished) : [];
+  const canRetry = canNarrow && unfinished.length > 0 && run?.cluster === cluster;
+  return {
+    cluster: run?.cluster ?? cluster,
+    /** The plan of the present request, once any of it has arrived. */
+    plan,
+    settled,
+    run,
+    rows,
+    blocked,
+    unfinished,
+    isReady,
+    isPlanning: (enabled || isPreparing) && !run && (!plan || plan.status === 'streaming'),
+    only: attempt.only,
+    decisions,
+    decide,
+    apply,
+    planAgain,
+    retry: canRetry ? () => planAgain(unfinished.map(({ id }) => id)) : undefined,
+    ...cancellation,
+  };
+}
+
+export type Review = ReturnType<typeof useReview<object>>;

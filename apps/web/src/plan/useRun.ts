@@ -1,0 +1,65 @@
+import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useCallback, useEffect } from 'react';
+import { request } from '../api/client.ts';
+import { followStream, STARTING, type StreamState } from './stream.ts';
+
+export interface Run extends StreamState {
+  cluster: string;
+  /** The plan that was applied. */
+  plan: StreamState;
+}
+
+/**
+ * A run goes on when its screen is left, so it lives in the query cache under `scope`, where the
+ * screen finds it again.
+ */
+export function useRun(scope: string) {
+  const queryClient = useQueryClient();
+  const { data: run } = useQuery<Run | null>({
+    queryKey: ['run', scope],
+    queryFn: skipToken,
+    gcTime: Infinity,
+    structuralSharing: false,
+  });
+  const current = useCallback(
+    () => queryClient.getQueryData<Run | null>(['run', scope]),
+    [queryClient, scope],
+  );
+
+  const cancellation = useMutation({
+    mutationFn: (id: string) => request(`/runs/${encodeURIComponent(id)}/cancel`, { body: {} }),
+    networkMode: 'always',
+  });
+
+  async function start(path: string, body: object, about: Pick<Run, 'cluster' | 'plan'>) {
+    // Read from the cache, not the last render: a double click must not apply twice.
+    if (current()) return;
+    const publish = (state: StreamState) =>
+      queryClient.setQueryData(['run', scope], { ...state, ...about });
+    const warn = (event: Event) => event.preventDefault();
+    cancellation.reset();
+    publish(STARTING);
+    addEventListener('beforeunload', warn);
+    await followStream(path, { body }, publish);
+    removeEventListener('beforeunload', warn);
+    await queryClient.invalidateQueries({
+      predicate: ({ queryKey: [name] }) => name !== 'run' && name !== 'session',
+    });
+  }
+
+  /** Forgets a run that has ended. */
+  const dismiss = useCallback(() => {
+    if (current()?.status !== 'streaming') queryClient.setQueryData(['run', scope], null);
+  }, [current, queryClient, scope]);
+  useEffect(() => dismiss, [dismiss]);
+
+  const id = run?.start?.run;
+  return {
+    run: run ?? undefined,
+    start,
+    dismiss,
+    cancel: id === undefined ? undefined : () => cancellation.mutate(id),
+    isCancelling: cancellation.isPending || cancellation.isSuccess,
+    cancelError: cancellation.error,
+  };
+}
