@@ -4,4 +4,5 @@ export * from './events.ts';
 export * from './names.ts';
 export * from './objects.ts';
 export * from './requests.ts';
+export * from './runs.ts';
 export * from './step.ts';

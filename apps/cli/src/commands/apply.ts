@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { carryOut, exitCodeOf } from '../carryOut.ts';
+import { withCluster } from '../options.ts';
+import { addPlanOptions, planRequestOf, type PlanOptions } from '../planOptions.ts';
+import { resultsReporter } from '../report/results.ts';
+
+interface ApplyOptions extends PlanOptions {
+  dryRun?: boolean;
+  continueOnError?: boolean;
+}
+
+const HELP = `
+Every object is checked first. If one would fail or conflict, nothing is written.
+Exit status: 0 if every object succeeded, 1 if not, 2 if nothing was tried, 130 if cancelled.
+
+Examples:
+  fieldwork apply -f app.yaml -n shop
+  fieldwork apply -R -f manifests/ --dry-run
+  helm template ./chart | fieldwork apply -f -
+  fieldwork apply -f web.yaml --leave .spec.replicas \\
+    --take '.spec.template.spec.containers[name="web"].image'`;
+
+export function addApplyCommand(program: Command): void {
+  const command = program.command('apply').description('apply manifests, and record the run');
+  addPlanOptions(command)
+    .option('--dry-run', 'check with the cluster, and write nothing')
+    .option('--continue-on-error', 'apply the rest although some objects cannot be')
+    .addHelpText('after', HELP)
+    .action(async () => {
+      const options = command.optsWithGlobals<ApplyOptions>();
+      const summary = await withCluster(options, async (cluster) => {
+        const { continueOnError } = options;
+        const request = { ...(await planRequestOf(options)), continueOnError };
+        return carryOut({ kind: 'apply', request }, cluster, options, resultsReporter(options));
+      });
+      process.exitCode = exitCodeOf(summary);
+    });
+}

@@ -1,0 +1,93 @@
+import { runListQuerySchema, runStatusSchema, type RunInfo } from '@fieldwork/api';
+import { loadInstallation, openHistory, type History } from '@fieldwork/runs';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { UsageError } from '../errors.ts';
+import { dataDirOf, integerBetween, outputOption, type GlobalOptions } from '../options.ts';
+import { diffReporter } from '../report/diff.ts';
+import { printRunHeader, printRuns } from '../report/runs.ts';
+import { note, printJson } from '../terminal.ts';
+
+interface HistoryOptions extends GlobalOptions {
+  output?: 'json';
+  search?: string;
+}
+
+const HELP = `
+--context keeps to one cluster's runs. With -o json, one run is printed as its full export.
+
+Examples:
+  fieldwork history
+  fieldwork history --object deployment/web -n shop --since 2026-01-31
+  fieldwork history last
+  fieldwork history 3fa9c1d07b42 -o json > run.json`;
+
+function time(value: string): string {
+  if (runListQuerySchema.shape.since.safeParse(value).success) return value;
+  throw new InvalidArgumentError('Expected a time such as 2026-01-31 or 2026-01-31T09:00:00Z.');
+}
+
+function cursor(value: string): string {
+  if (runListQuerySchema.shape.cursor.safeParse(value).success) return value;
+  throw new InvalidArgumentError('Expected the cursor that an earlier page printed.');
+}
+
+const queryOf = (options: HistoryOptions) =>
+  runListQuerySchema.parse({ ...options, cluster: options.context, text: options.search });
+
+async function findRun(history: History, id: string, options: HistoryOptions): Promise<RunInfo> {
+  const run =
+    id === 'last'
+      ? (await history.list({ ...queryOf(options), limit: 1 })).runs[0]
+      : await history.find(id);
+  if (run) return run;
+  const missing = id === 'last' ? 'no run' : `no run "${id}"`;
+  throw new UsageError(`There is ${missing} in ${dataDirOf(options)}.`);
+}
+
+async function showRun(history: History, id: string, options: HistoryOptions): Promise<void> {
+  const run = await findRun(history, id, options);
+  if (options.output === 'json') return printJson(await history.export(run), 2);
+  printRunHeader(run);
+  const report = diffReporter();
+  for await (const event of history.events(run, { follow: new AbortController().signal })) {
+    report(event);
+  }
+}
+
+async function listRuns(history: History, options: HistoryOptions): Promise<void> {
+  const page = await history.list(queryOf(options));
+  if (options.output === 'json') return printJson(page, 2);
+  if (page.runs.length === 0) return note('No runs found.');
+  printRuns(page.runs);
+  if (page.next) note(`For older runs, add --cursor ${page.next}`, 'dim');
+}
+
+export function addHistoryCommand(program: Command): void {
+  const command = program.command('history');
+  command
+    .description('list past runs, or show what one of them did')
+    .argument('[run]', 'the id of a run, or "last"')
+    .option('-n, --namespace <name>', 'runs that touched this namespace')
+    .option('--object <kind/name>', 'runs that included this object')
+    .addOption(
+      new Option('--status <status>', 'runs that stand so').choices(runStatusSchema.options),
+    )
+    .option('--kind <kind>', 'runs of this kind: apply or ownership')
+    .option('--user <name>', 'runs by this user')
+    .option('--search <text>', "text in a run's id, user, object names or manifest")
+    .option('--since <time>', 'runs that started at or after this time', time)
+    .option('--until <time>', 'runs that started before this time', time)
+    .option('--limit <number>', 'how many runs to list', integerBetween(1, 200), 20)
+    .option('--cursor <cursor>', 'go on from an earlier page', cursor)
+    .addOption(outputOption())
+    .addHelpText('after', HELP)
+    .action(async (id: string | undefined) => {
+      const options = command.optsWithGlobals<HistoryOptions>();
+      const history = await openHistory(await loadInstallation({ dataDir: dataDirOf(options) }));
+      try {
+        await (id === undefined ? listRuns(history, options) : showRun(history, id, options));
+      } finally {
+        await history.close();
+      }
+    });
+}

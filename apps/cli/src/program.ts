@@ -1,0 +1,52 @@
+import { Refusal } from '@fieldwork/engine';
+import { Command, CommanderError } from 'commander';
+import { addApplyCommand } from './commands/apply.ts';
+import { addDiffCommand } from './commands/diff.ts';
+import { addHistoryCommand } from './commands/history.ts';
+import { addServeCommand } from './commands/serve.ts';
+import { EXIT, explain } from './errors.ts';
+import { addGlobalOptions } from './options.ts';
+import { noteDiagnostic } from './report/diagnostics.ts';
+import { linesOf, note, showProgress } from './terminal.ts';
+import { VERSION } from './version.ts';
+
+/** Each adds its command to the program. An action reports its result in `process.exitCode`. */
+const commands: ((program: Command) => void)[] = [
+  addServeCommand,
+  addApplyCommand,
+  addDiffCommand,
+  addHistoryCommand,
+];
+
+const EXAMPLES = `
+Examples:
+  fieldwork                        open the dashboard on your kubeconfig, or on a sandbox
+  fieldwork diff -f app.yaml       see what would change, and whose fields it touches
+  fieldwork apply -f app.yaml      apply it
+  fieldwork history                see what was applied`;
+
+export async function runProgram(args: string[]): Promise<void> {
+  const program = new Command('fieldwork')
+    .description('Preview and apply Kubernetes manifests, and see who owns each field.')
+    .version(VERSION)
+    .exitOverride()
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text) => linesOf(text).forEach((line) => note(line)) })
+    .showHelpAfterError('Add --help to see the options.')
+    .addHelpText('after', EXAMPLES);
+  addGlobalOptions(program);
+  for (const addCommand of commands) addCommand(program);
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    showProgress('');
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.error;
+      return;
+    }
+    if (error instanceof Refusal) error.diagnostics.forEach(noteDiagnostic);
+    for (const line of linesOf(`error: ${explain(error)}`)) note(line, 'red');
+    process.exitCode = EXIT.error;
+  }
+}

@@ -1,0 +1,102 @@
+import { kubectlName, type Conflict, type ObjectEvent, type Verification } from '@fieldwork/api';
+import type { Diagnostic } from '@fieldwork/manifest';
+import { managersOf, shellWord, valueOf } from './words.ts';
+
+const LISTED_FIELDS = 8;
+
+const VERIFICATIONS: Record<Exclude<Verification, 'server'>, string> = {
+  'stand-in': 'checked by a dry run in another namespace, since its own does not exist yet',
+  predicted: 'predicted locally, then checked by a dry run',
+  schema: 'checked against its schema only',
+  none: 'not checked: it cannot be dry-run yet',
+};
+
+type Finding = Pick<Diagnostic, 'severity' | 'message' | 'location'>;
+
+function unsettled({ field, owners, mine, live, options, location }: Conflict): Finding {
+  const values = `yours ${valueOf(mine)}, live ${valueOf(live)}`;
+  const flags = options.map((option) => `--${option} ${shellWord(field)}`).join(' or ');
+  const message = `${field} belongs to ${managersOf(owners)} (${values})\nSettle it with ${flags}`;
+  return { severity: 'error', message, location };
+}
+
+function errorFindings({ error, needsConfirmation }: ObjectEvent): Finding[] {
+  if (!error) return [];
+  const placed = error.causes.filter(({ location }) => location);
+  const advice = [
+    error.immutableFields && '--replace-immutable deletes the object and creates it anew.',
+    needsConfirmation && `Allow it with --confirm-delete ${shellWord(needsConfirmation)}`,
+  ];
+  const message = [error.message, ...advice.filter(Boolean)].join('\n');
+  const repeats = placed.length === 1 && placed.every((c) => error.message.includes(c.message));
+  if (repeats) return [{ severity: 'error', message, location: placed[0]?.location }];
+  const causes = placed.map(({ field, message, location }): Finding => ({
+    severity: 'error',
+    message: field && !message.includes(field) ? `${field}: ${message}` : message,
+    location,
+  }));
+  return [{ severity: 'error', message }, ...causes];
+}
+
+function outcomeFindings({ action, reason, written }: ObjectEvent): Finding[] {
+  const messages = [
+    action === 'stale' && reason,
+    written === 'unknown' && 'The write may or may not have landed. Check the object.',
+    written === 'partly' && 'Only some of its writes were made.',
+  ];
+  return messages.flatMap((message) => (message ? [{ severity: 'error' as const, message }] : []));
+}
+
+/** Errors, open conflicts and notices: what needs attention, each on its line of the manifest. */
+export function problemsOf(event: ObjectEvent): Diagnostic[] {
+  const conflicts = event.conflicts.filter(({ resolution }) => !resolution).map(unsettled);
+  const findings = [
+    ...errorFindings(event),
+    ...conflicts,
+    ...outcomeFindings(event),
+    ...event.notices,
+  ];
+  return findings.map(({ severity, message, location = event.location }) => ({
+    severity,
+    code: event.action,
+    message: `${kubectlName(event.ref)}: ${message}`,
+    location,
+  }));
+}
+
+export function verificationOf({ action, verification }: ObjectEvent): string[] {
+  const ranNoCheck = action === 'failed' || action === 'skipped';
+  return verification === 'server' || ranNoCheck ? [] : [VERIFICATIONS[verification]];
+}
+
+function listed<T>(fields: T[], describe: (field: T) => string): string[] {
+  const lines = fields.slice(0, LISTED_FIELDS).map(describe);
+  const more = fields.length - lines.length;
+  return more > 0 ? [...lines, `and ${more} more like it (-o json lists all)`] : lines;
+}
+
+/** What happens to others' fields, or would surprise. Never shortened. */
+export function surprisesOf({ ownership, conflicts }: ObjectEvent): string[] {
+  const { taken = [], destroyed = [], released = [] } = ownership ?? {};
+  const left = conflicts.filter(({ resolution }) => resolution === 'leave');
+  return [
+    ...taken.map(({ field, owners }) => `takes ${field} from ${managersOf(owners)}`),
+    ...left.map(({ field, owners }) => `leaves ${field} to ${managersOf(owners)}`),
+    ...destroyed.map(({ field, owners }) => `deletes ${field}, owned by ${managersOf(owners)}`),
+    ...released.flatMap(({ field, fate, owners, value }) => {
+      if (fate === 'kept') return `gives up ${field}, which stays: held by ${managersOf(owners)}`;
+      return fate === 'default' ? `gives up ${field}, which defaults to ${valueOf(value)}` : [];
+    }),
+  ];
+}
+
+/** The ownership changes that a diff of values does not show. */
+export function ownershipOf({ ownership, ownershipOnly }: ObjectEvent): string[] {
+  const { gained = [], shared = [], moved = [] } = ownership ?? {};
+  return [
+    ...(ownershipOnly ? ['ownership only: no value changes'] : []),
+    ...listed(ownershipOnly ? gained : [], ({ field }) => `gains ${field}`),
+    ...listed(shared, ({ field, owners }) => `shares ${field} with ${managersOf(owners)}`),
+    ...listed(moved, (m) => `moves ${m.field} from ${managersOf(m.from)} to ${managersOf(m.to)}`),
+  ];
+}

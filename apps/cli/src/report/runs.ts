@@ -1,0 +1,42 @@
+import { kubectlName, type RunInfo, type RunStatus } from '@fieldwork/api';
+import { print, printable, type Style } from '../terminal.ts';
+import { countsOf } from './words.ts';
+
+const STATUS_STYLES: Partial<Record<RunStatus, Style>> = {
+  running: 'cyan',
+  failed: 'red',
+  cancelled: 'yellow',
+  interrupted: 'red',
+};
+
+const toSeconds = (time: string) => time.replace(/\.\d+/, '');
+
+function objectsOf({ highlights: [first], total }: RunInfo): string {
+  if (!first) return '';
+  return total > 1 ? `${kubectlName(first)} +${total - 1}` : kubectlName(first);
+}
+
+export function printRuns(runs: RunInfo[]): void {
+  const heading = ['RUN', 'STARTED', 'STATUS', 'KIND', 'CLUSTER', 'USER', 'OBJECTS', 'RESULT'];
+  const rows = runs.map((run) => {
+    const { id, startedAt, status, kind, cluster, user, counts } = run;
+    const about = [id, toSeconds(startedAt), status, kind, cluster.name, user];
+    return [...about, objectsOf(run), countsOf(counts)].map(printable);
+  });
+  const widths = heading.map((title, column) =>
+    Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)),
+  );
+  const line = (row: string[]) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
+  print(line(heading).trimEnd(), 'bold');
+  runs.forEach(({ status }, at) => print(line(rows[at] ?? []).trimEnd(), STATUS_STYLES[status]));
+}
+
+export function printRunHeader(run: RunInfo): void {
+  const { id, kind, status, user, source, cluster, startedAt, cancelledBy } = run;
+  print(`# Run ${id}: ${kind}, ${status}`, STATUS_STYLES[status] ?? 'bold');
+  print(
+    `# Started ${toSeconds(startedAt)} by ${user}, from the ${source === 'api' ? 'API' : source}`,
+  );
+  print(`# Cluster ${cluster.name} (${cluster.server})`);
+  if (cancelledBy) print(`# ${cancelledBy} asked to cancel it`);
+}

@@ -1,0 +1,39 @@
+import { actionSchema, type Action, type OwnedField } from '@fieldwork/api';
+import { stringifyJson, type Json } from '@fieldwork/json';
+import type { Style } from '../terminal.ts';
+
+const LONGEST_VALUE = 60;
+
+export const ACTION_STYLES: Record<Action, Style | undefined> = {
+  created: 'green',
+  configured: 'yellow',
+  unchanged: undefined,
+  replaced: 'magenta',
+  deleted: 'magenta',
+  conflict: 'red',
+  failed: 'red',
+  skipped: 'dim',
+  stale: 'red',
+};
+
+export function countsOf(counts: Partial<Record<Action, number>>): string {
+  const present = actionSchema.options.filter((action) => counts[action]);
+  return present.map((action) => `${counts[action]} ${action}`).join(', ');
+}
+
+export function managersOf(owners: OwnedField['owners']): string {
+  const names = owners.map(({ manager, subresource }) =>
+    subresource ? `${manager} (${subresource})` : manager,
+  );
+  return [...new Set(names)].join(', ') || 'nobody';
+}
+
+export function valueOf(value: Json | undefined): string {
+  const text = value === undefined ? 'unset' : stringifyJson(value);
+  return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+}
+
+/** For flags that we suggest: a path can hold brackets, quotes and anything else. */
+export function shellWord(text: string): string {
+  return /^[\w./=-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

@@ -1,0 +1,112 @@
+import { createReadStream } from 'node:fs';
+import { readdir, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { LIMITS } from '@fieldwork/manifest';
+import { UsageError } from './errors.ts';
+import { note } from './terminal.ts';
+
+const MANIFEST_NAME = /\.(ya?ml|json)$/i;
+const FETCH_SECONDS = 30;
+
+interface Source {
+  name: string;
+  open: () => AsyncIterable<Uint8Array> | Promise<AsyncIterable<Uint8Array>>;
+}
+
+function cannotRead(name: string, error: unknown): UsageError {
+  if (error instanceof UsageError) return error;
+  const { name: type, code, message, cause } = error as NodeJS.ErrnoException;
+  if (code === 'ENOENT') return new UsageError(`${name} does not exist.`);
+  if (type === 'TimeoutError') {
+    return new UsageError(`${name} did not arrive within ${FETCH_SECONDS} seconds.`);
+  }
+  return new UsageError(`Cannot read ${name}: ${cause instanceof Error ? cause.message : message}`);
+}
+
+function urlSource(address: string): Source {
+  if (!URL.canParse(address)) throw new UsageError('An address given to -f is not a valid URL.');
+  const url = new URL(address);
+  // The name is shown and stored, and a query often holds a token.
+  const name = url.origin + url.pathname;
+  if (url.username || url.password) {
+    throw new UsageError(`${name} has a password in it. Download it, and pipe it to "-f -".`);
+  }
+  const open = async () => {
+    const response = await fetch(url, { signal: AbortSignal.timeout(FETCH_SECONDS * 1000) });
+    if (response.ok && response.body) return response.body;
+    await response.body?.cancel();
+    throw new UsageError(`${name} answered ${response.status} ${response.statusText}.`);
+  };
+  return { name, open };
+}
+
+/** In name order, as kubectl reads them. Links to folders are not followed, so there is no loop. */
+async function listFolder(folder: string, recursive: boolean): Promise<string[]> {
+  const entries = await readdir(folder, { withFileTypes: true });
+  const found: string[] = [];
+  for (const entry of entries.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
+    const path = join(folder, entry.name);
+    if (!entry.isDirectory() && MANIFEST_NAME.test(entry.name)) found.push(path);
+    else if (entry.isDirectory() && recursive) found.push(...(await listFolder(path, true)));
+  }
+  return found;
+}
+
+async function sourcesOf(argument: string, recursive: boolean): Promise<Source[]> {
+  if (argument === '-') {
+    if (process.stdin.isTTY) note('Reading standard input. End it with Ctrl-D.', 'dim');
+    return [{ name: 'stdin', open: () => process.stdin }];
+  }
+  if (/^https?:\/\//i.test(argument)) return [urlSource(argument)];
+  try {
+    const isFolder = (await stat(argument)).isDirectory();
+    const paths = isFolder ? await listFolder(argument, recursive) : [argument];
+    if (paths.length > 0)
+      return paths.map((name) => ({ name, open: () => createReadStream(name) }));
+  } catch (error) {
+    throw cannotRead(argument, error);
+  }
+  const hint = recursive ? '' : ' Add -R to look in its subfolders.';
+  throw new UsageError(`${argument} holds no .yaml, .yml or .json file.${hint}`);
+}
+
+async function readBytes({ name, open }: Source, room: number): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of await open()) {
+      size += chunk.length;
+      if (size > room) {
+        const limit = `${LIMITS.bytes / 2 ** 20} MiB`;
+        throw new UsageError(`${name} takes the input past ${limit}. Apply it in parts.`);
+      }
+      chunks.push(chunk);
+    }
+  } catch (error) {
+    throw cannotRead(name, error);
+  }
+  return Buffer.concat(chunks);
+}
+
+function decode(name: string, bytes: Buffer): string {
+  try {
+    return new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UsageError(`${name} is not UTF-8 text. Save it in that encoding.`);
+  }
+}
+
+/** The text of each file, folder, URL or `-` that `-f` names. */
+export async function readSources(args: string[], { recursive = false }) {
+  const files: { name: string; text: string }[] = [];
+  let room: number = LIMITS.bytes;
+  for (const argument of new Set(args)) {
+    for (const source of await sourcesOf(argument, recursive)) {
+      const bytes = await readBytes(source, room);
+      room -= bytes.length;
+      files.push({ name: source.name, text: decode(source.name, bytes) });
+    }
+  }
+  return files;
+}

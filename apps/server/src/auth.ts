@@ -1,0 +1,68 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import { localUser, type Caller } from '@fieldwork/runs';
+import { parse as parseCookies } from 'cookie';
+import type { Request, RequestHandler } from 'express';
+import { HttpError } from './problem.ts';
+import { tokenPage } from './tokenPage.ts';
+
+/** How the server learns who is asking. */
+export interface Authenticator {
+  /** Throws an `HttpError` for an unknown caller. */
+  identify(request: Request): Promise<Caller>;
+  /** Stands before the web app: signs browsers in, and turns the rest away. */
+  gate: RequestHandler;
+}
+
+const digest = (text: string) => createHash('sha256').update(text).digest();
+
+/** Browsers share cookies between ports, so two servers would overwrite one name. */
+function cookieName(request: Request): string {
+  return `fieldwork_token_${/:(\d+)$/.exec(request.get('host') ?? '')?.[1] ?? 80}`;
+}
+
+/** Whoever holds the token acts as the person who started the server. */
+export function tokenAuthenticator(token: string): Authenticator {
+  const user = localUser();
+  const expected = digest(token);
+  const matches = (given: string | undefined) =>
+    given !== undefined && timingSafeEqual(digest(given), expected);
+
+  function findCaller(request: Request): Caller | undefined {
+    const bearer = /^Bearer +(.+)$/i.exec(request.get('authorization') ?? '')?.[1];
+    if (bearer) return matches(bearer) ? { user, source: 'api' } : undefined;
+    const cookie = parseCookies(request.get('cookie') ?? '')[cookieName(request)];
+    return matches(cookie) ? { user, source: 'page' } : undefined;
+  }
+
+  return {
+    async identify(request) {
+      const caller = findCaller(request);
+      if (caller) return caller;
+      request.res?.set('WWW-Authenticate', 'Bearer realm="Fieldwork"');
+      throw new HttpError(
+        401,
+        'unauthorized',
+        'The token is missing or out of date. Open the URL that "fieldwork serve" printed, or send its token as "Authorization: Bearer TOKEN".',
+      );
+    },
+
+    gate(request, response, next) {
+      const query = new URLSearchParams(request.url.replace(/^[^?]*/, ''));
+      const offered = query.get('token')?.trim();
+      const accepted = matches(offered);
+      if (!accepted && !findCaller(request)) {
+        response.status(401).set('Cache-Control', 'no-store');
+        return void response.send(tokenPage({ rejected: offered !== undefined }));
+      }
+      if (offered === undefined) return next();
+      if (accepted) {
+        response.cookie(cookieName(request), token, { httpOnly: true, sameSite: 'strict' });
+      }
+      query.delete('token');
+      // Two leading slashes would name another host.
+      const path = request.path.replace(/^[/\\]*/, '/');
+      response.set('Cache-Control', 'no-store');
+      response.redirect(query.size > 0 ? `${path}?${query.toString()}` : path);
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import type { RequestHandler } from 'express';
+import helmet from 'helmet';
+import { HttpError } from './problem.ts';
+
+/** Any port, since a tunnel may forward another. */
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
+
+export function securityHeaders({ scriptNonce }: { scriptNonce?: string }): RequestHandler {
+  const self = ["'self'"];
+  return helmet({
+    contentSecurityPolicy: {
+      useDefaults: false,
+      directives: {
+        defaultSrc: ["'none'"],
+        scriptSrc: scriptNonce ? [...self, `'nonce-${scriptNonce}'`] : self,
+        workerSrc: self,
+        // Monaco needs inline styles and data: images.
+        styleSrc: [...self, "'unsafe-inline'"],
+        imgSrc: [...self, 'data:'],
+        fontSrc: self,
+        connectSrc: self,
+        baseUri: ["'none'"],
+        formAction: self,
+        frameAncestors: ["'none'"],
+      },
+    },
+    strictTransportSecurity: false,
+    xFrameOptions: { action: 'deny' },
+  });
+}
+
+/** A site can point its own name at 127.0.0.1, but the browser still sends that name. */
+export const requireLoopbackHost: RequestHandler = (request, _response, next) => {
+  if (LOOPBACK_HOST.test(request.get('host') ?? '')) return next();
+  throw new HttpError(403, 'bad-host', 'Fieldwork answers only as 127.0.0.1 or localhost.');
+};
+
+/** SameSite cookies do not tell ports apart, so a page on another local port would get ours sent. */
+export const requireSameOrigin: RequestHandler = (request, _response, next) => {
+  const ours = `${request.protocol}://${request.get('host')}`;
+  const origin = request.get('origin') ?? ours;
+  const site = request.get('sec-fetch-site') ?? 'none';
+  if (origin === ours && (site === 'same-origin' || site === 'none')) return next();
+  throw new HttpError(403, 'bad-origin', "Fieldwork's API does not answer other sites' pages.");
+};

@@ -1,0 +1,79 @@
+import { problemSchema } from '@fieldwork/api';
+import { z } from 'zod';
+import type { Route } from './route.ts';
+
+export const API_ROOT = '/api/v1';
+
+function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output') {
+  const { $schema: _, ...converted } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
+  return converted;
+}
+
+/** Responses may gain properties in any release, which zod's input form leaves room for. */
+const content = (type: string, schema: z.ZodType) => ({
+  [type]: { schema: jsonSchemaOf(schema, 'input') },
+});
+
+function parametersOf({ path, query }: Route) {
+  const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    schema: { type: 'string' },
+  }));
+  const { properties = {}, required = [] } = query ? jsonSchemaOf(query, 'input') : {};
+  const inQuery = Object.entries(properties).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    required: required.includes(name),
+    schema,
+  }));
+  return [...inPath, ...inQuery];
+}
+
+function operationOf(route: Route) {
+  const streams = route.contentType === 'application/x-ndjson';
+  return {
+    operationId: route.id,
+    summary: route.summary,
+    parameters: parametersOf(route),
+    requestBody: route.body && { required: true, content: content('application/json', route.body) },
+    responses: {
+      [route.status ?? 200]: {
+        description: streams ? 'One of these on each line, sent as it is known.' : 'Success.',
+        content: content(route.contentType, route.response),
+      },
+      default: { $ref: '#/components/responses/Problem' },
+    },
+  };
+}
+
+const health = {
+  operationId: 'getHealth',
+  summary: 'Whether the server is up.',
+  security: [],
+  responses: { 200: { description: 'It is.' } },
+};
+
+export function describeApi(routes: Route[], version: string): Record<string, unknown> {
+  const paths: Record<string, object> = { '/healthz': { get: health } };
+  for (const route of routes) {
+    const path = API_ROOT + route.path;
+    paths[path] = { ...paths[path], [route.method]: operationOf(route) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Fieldwork', version, license: { name: 'Apache-2.0' } },
+    security: [{ token: [] }],
+    paths,
+    components: {
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+      responses: {
+        Problem: {
+          description: 'A refusal or failure.',
+          content: content('application/problem+json', problemSchema),
+        },
+      },
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { stringifyJson } from '@fieldwork/json';
+import type { ErrorRequestHandler, Response } from 'express';
+import type { Logger } from 'pino';
+import { INTERNAL_ERROR, toProblem } from './problem.ts';
+
+const KEEP_ALIVE_MS = 20_000;
+
+export function sendJson(response: Response, value: unknown): void {
+  response.type('application/json').send(stringifyJson(value));
+}
+
+/** Each event is sent as it comes, and the next is not asked for until the client has room. */
+export async function sendLines(
+  response: Response,
+  events: AsyncIterable<unknown>,
+  { signal, keepAlive }: { signal: AbortSignal; keepAlive?: boolean },
+): Promise<void> {
+  const timer =
+    keepAlive && setInterval(() => response.headersSent && response.write('\n'), KEEP_ALIVE_MS);
+  response.setHeader('Content-Type', 'application/x-ndjson');
+  response.setHeader('X-Accel-Buffering', 'no');
+  try {
+    for await (const event of events) {
+      if (!response.write(`${stringifyJson(event)}\n`)) await once(response, 'drain', { signal });
+    }
+    response.end();
+  } finally {
+    if (timer) clearInterval(timer);
+  }
+}
+
+export function sendProblems(log: Logger): ErrorRequestHandler {
+  return (error: unknown, { method, path }, response, _next) => {
+    // The client left, and the error only says so.
+    if (response.closed) return;
+    const problem = toProblem(error);
+    if (problem.code === INTERNAL_ERROR) log.error({ method, path, error }, 'request failed');
+    else if (problem.status >= 500) log.warn({ method, path, code: problem.code }, problem.title);
+
+    // Ending the socket, not the response, delivers the lines so far and shows the stream as cut.
+    if (response.headersSent) return void response.socket?.end();
+    response.status(problem.status).set('Cache-Control', 'no-store');
+    response.setHeader('Content-Type', 'application/problem+json');
+    response.end(stringifyJson(problem));
+  };
+}

@@ -1,0 +1,117 @@
+import type { Cluster, KubeClient } from '@fieldwork/kube';
+import type { Caller, Target } from '@fieldwork/runs';
+import type { Request, Response } from 'express';
+import type { z } from 'zod';
+import { readBody, validate } from './input.ts';
+import { HttpError } from './problem.ts';
+import { sendJson, sendLines } from './respond.ts';
+import type { Services } from './services.ts';
+
+/** One request, checked, as a handler sees it. */
+export interface Call<Query = unknown, Body = unknown> {
+  query: Query;
+  body: Body;
+  caller: Caller;
+  services: Services;
+  /** Aborted when the client goes away. */
+  signal: AbortSignal;
+  /** Aborted then too, and when the server stops: for streams that have no end of their own. */
+  untilStopped: () => AbortSignal;
+  param: (name: string) => string;
+  /** The path's `{cluster}`, with who is asking. */
+  target: () => Target;
+  /** The path's `{cluster}`, as the caller. */
+  client: () => KubeClient;
+  setHeader: (name: string, value: string) => void;
+}
+
+interface Description<Query = unknown, Body = unknown, Result = unknown> {
+  id: string;
+  method: 'get' | 'post';
+  /** Below /api/v1, as OpenAPI writes it: `/clusters/{cluster}/plan`. */
+  path: string;
+  summary: string;
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** The body of the response, or each line of a stream. */
+  response: z.ZodType<Result>;
+  status?: number;
+}
+
+export interface Route extends Description {
+  contentType: string;
+  serve: (
+    request: Request,
+    response: Response,
+    caller: Caller,
+    services: Services,
+  ) => Promise<void>;
+}
+
+function findCluster({ clusters }: Services, name: string): Cluster {
+  const cluster = clusters.find((each) => each.name === name);
+  if (cluster) return cluster;
+  const known = clusters.map((each) => each.name).join(', ');
+  throw new HttpError(404, 'unknown-cluster', `There is no cluster "${name}". Known: ${known}.`);
+}
+
+function defineRoute<Query, Body>(
+  description: Description<Query, Body>,
+  contentType: string,
+  respond: (call: Call<Query, Body>, response: Response) => Promise<void>,
+): Route {
+  const serve: Route['serve'] = async (request, response, caller, services) => {
+    const gone = new AbortController();
+    response.on('close', () => gone.abort());
+    const param = (name: string) => String(request.params[name]);
+    const target = () => ({ cluster: findCluster(services, param('cluster')), caller });
+    const { query, body, status = 200 } = description;
+    response.status(status);
+    const call: Call<Query, Body> = {
+      // Without a schema, the type parameter is `unknown`.
+      query: (query && validate(query, request.query, 'query')) as Query,
+      body: (body && validate(body, await readBody(request, response), 'body')) as Body,
+      caller,
+      services,
+      signal: gone.signal,
+      untilStopped() {
+        const either = new AbortController();
+        const stop = () => either.abort();
+        if (services.stopping.aborted || gone.signal.aborted) stop();
+        // Unlike AbortSignal.any, this leaves nothing behind on the server's long-lived signal.
+        services.stopping.addEventListener('abort', stop, { signal: either.signal });
+        gone.signal.addEventListener('abort', stop);
+        return either.signal;
+      },
+      param,
+      target,
+      client: () => target().cluster.client(caller.identity),
+      setHeader: (name, value) => response.set(name, value),
+    };
+    await respond(call, response);
+  };
+  return { ...description, contentType, serve };
+}
+
+export function jsonRoute<Query, Body, Result>(
+  route: Description<Query, Body, Result> & {
+    handle: (call: Call<Query, Body>) => NoInfer<Result> | Promise<NoInfer<Result>>;
+  },
+): Route {
+  return defineRoute(route, 'application/json', async (call, response) =>
+    sendJson(response, await route.handle(call)),
+  );
+}
+
+/** What the handler throws before its first event becomes a problem; later, it cuts the stream. */
+export function streamRoute<Query, Body, Event>(
+  route: Description<Query, Body, Event> & {
+    /** Sends an empty line now and then, so that proxies keep a quiet stream open. */
+    keepAlive?: boolean;
+    handle: (call: Call<Query, Body>) => AsyncIterable<NoInfer<Event>>;
+  },
+): Route {
+  return defineRoute(route, 'application/x-ndjson', (call, response) =>
+    sendLines(response, route.handle(call), { signal: call.signal, keepAlive: route.keepAlive }),
+  );
+}

@@ -1,0 +1,116 @@
+import {
+  fieldRunsSchema,
+  kubectlName,
+  objectRefSchema,
+  runDetailSchema,
+  runExportSchema,
+  runInfoSchema,
+  runListQuerySchema,
+  runListSchema,
+  runManifestSchema,
+  streamEventSchema,
+  type RunInfo,
+} from '@fieldwork/api';
+import { z } from 'zod';
+import { HttpError } from '../problem.ts';
+import { jsonRoute, streamRoute, type Call } from '../route.ts';
+
+function found<T>(value: T | undefined): T {
+  if (value !== undefined) return value;
+  throw new HttpError(404, 'unknown-run', 'There is no such run. It may have expired.');
+}
+
+/** Every route of one run comes through here. */
+async function runOf({ services, param }: Call): Promise<RunInfo> {
+  return found(await services.history.find(param('id')));
+}
+
+export const runRoutes = [
+  jsonRoute({
+    id: 'listRuns',
+    method: 'get',
+    path: '/runs',
+    summary: 'Past and present runs, newest first.',
+    query: runListQuerySchema,
+    response: runListSchema,
+    handle: ({ services, query }) => services.history.list(query),
+  }),
+
+  jsonRoute({
+    id: 'getRun',
+    method: 'get',
+    path: '/runs/{id}',
+    summary: 'A run, with its request and what became of each object.',
+    response: runDetailSchema,
+    handle: async (call) => found(await call.services.history.detail(await runOf(call))),
+  }),
+
+  streamRoute({
+    id: 'followRun',
+    method: 'get',
+    path: '/runs/{id}/events',
+    summary: "Replays a run's events, and follows it to its end.",
+    query: z.object({
+      from: z.coerce.number().int().min(0).max(1e9).default(0).describe('How many events to skip.'),
+    }),
+    response: streamEventSchema,
+    async *handle(call) {
+      const options = { from: call.query.from, follow: call.untilStopped() };
+      yield* call.services.history.events(await runOf(call), options);
+    },
+  }),
+
+  jsonRoute({
+    id: 'cancelRun',
+    method: 'post',
+    path: '/runs/{id}/cancel',
+    summary: 'Asks a run to stop: writes in flight finish, and the rest are skipped.',
+    status: 202,
+    response: runInfoSchema,
+    async handle(call) {
+      await call.services.runner.cancel((await runOf(call)).id, call.caller.user);
+      return runOf(call);
+    },
+  }),
+
+  jsonRoute({
+    id: 'getRunManifest',
+    method: 'get',
+    path: '/runs/{id}/manifest',
+    summary: "A run's manifests, with Secret values withheld.",
+    response: runManifestSchema,
+    handle: async (call) => call.services.history.manifest(await runOf(call)),
+  }),
+
+  jsonRoute({
+    id: 'exportRun',
+    method: 'get',
+    path: '/runs/{id}/export',
+    summary: 'A whole run as one file, without Secret values.',
+    response: runExportSchema,
+    async handle(call) {
+      const exported = found(await call.services.history.export(await runOf(call)));
+      const file = `fieldwork-run-${exported.run.id}.json`;
+      call.setHeader('Content-Disposition', `attachment; filename="${file}"`);
+      return exported;
+    },
+  }),
+
+  jsonRoute({
+    id: 'getFieldRuns',
+    method: 'get',
+    path: '/clusters/{cluster}/object/runs',
+    summary: 'For each field of a live object, the latest run that set it.',
+    query: objectRefSchema,
+    response: fieldRunsSchema,
+    async handle({ client, target, query, services, signal }) {
+      const resource = await client().resolve(query.apiVersion, query.kind, { signal });
+      const namespace = resource.namespaced
+        ? query.namespace || target().cluster.namespace
+        : undefined;
+      const live = await client().get({ resource, namespace, name: query.name }, { signal });
+      if (!live) throw new HttpError(404, 'not-found', `${kubectlName(query)} does not exist.`);
+      return services.history.fieldRuns(live);
+    },
+  }),
+];

@@ -1,0 +1,63 @@
+import { hkdfSync, randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { HistoryError, historyError } from './errors.ts';
+
+const MIN_KEY_LENGTH = 32;
+
+export interface Installation {
+  dataDir: string;
+  allowedGroups?: string[];
+  fingerprintKey: Uint8Array;
+  /** Encrypts Secrets in the store. */
+  secretKey: Uint8Array;
+}
+
+/** A link appears whole or not at all, and never replaces a key that another process made first. */
+async function createKeyFile(file: string): Promise<void> {
+  const draft = `${file}.${randomBytes(6).toString('hex')}`;
+  try {
+    await writeFile(draft, `${randomBytes(32).toString('base64')}\n`, { mode: 0o600, flush: true });
+    await link(draft, file);
+  } catch (error) {
+    if (!existsSync(file)) throw error;
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+function deriveKey(text: string, source: string, purpose: string): Uint8Array {
+  if (text.trim().length < MIN_KEY_LENGTH) {
+    throw new HistoryError(
+      `${source} must hold at least ${MIN_KEY_LENGTH} characters. "openssl rand -base64 32" makes a key.`,
+    );
+  }
+  return new Uint8Array(hkdfSync('sha256', text.trim(), '', `fieldwork ${purpose}`, 32));
+}
+
+/** FIELDWORK_SECRET_KEY stands in for both key files, so that replicas need share nothing else. */
+async function loadKey(dataDir: string, purpose: string, given: string | undefined) {
+  if (given) return deriveKey(given, 'FIELDWORK_SECRET_KEY', purpose);
+  const file = join(dataDir, `${purpose}.key`);
+  if (!existsSync(file)) await createKeyFile(file);
+  return deriveKey(await readFile(file, 'utf8'), file, purpose);
+}
+
+export async function loadInstallation(options: {
+  dataDir: string;
+  allowedGroups?: string[];
+  key?: string;
+}): Promise<Installation> {
+  const { dataDir, allowedGroups, key = process.env['FIELDWORK_SECRET_KEY'] } = options;
+  try {
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    const [fingerprintKey, secretKey] = await Promise.all([
+      loadKey(dataDir, 'fingerprint', key),
+      loadKey(dataDir, 'secret', key),
+    ]);
+    return { dataDir, allowedGroups, fingerprintKey, secretKey };
+  } catch (error) {
+    throw historyError(`Cannot use the data folder ${dataDir}`, error);
+  }
+}

@@ -1,0 +1,102 @@
+import type { ObjectEvent, RunDetail, StreamEvent } from '@fieldwork/api';
+import { contentOf, maskPair } from '@fieldwork/fields';
+import type { JsonObject } from '@fieldwork/json';
+import {
+  appendToRun,
+  countEvents,
+  findRun,
+  readDetail,
+  readEvents,
+  readWrites,
+  type Database,
+  type OpenRun,
+} from '@fieldwork/store';
+import { tryOpenWrite, withoutStates, type JournalEntry } from './journal.ts';
+import { eventEntries } from './recorder.ts';
+import { Tally } from './tally.ts';
+
+type Result = Pick<ObjectEvent, 'action' | 'written'> & Partial<ObjectEvent>;
+
+function failed(written: 'partly' | 'unknown', message: string): Result {
+  return { action: 'failed', written, error: { code: 'interrupted', message, causes: [] } };
+}
+
+function diffOf(first: JournalEntry, last: JournalEntry): ObjectEvent['diff'] {
+  const content = (object: JsonObject | undefined) =>
+    object && contentOf(object, { status: last.subresource === 'status' });
+  const [before, after] = maskPair(content(first.before), content(last.after ?? last.expected));
+  return (before ?? after) && { before, after };
+}
+
+/** What the journal shows of a step whose result was never stored. */
+function resultOf(run: RunDetail, writes: JournalEntry[]): Result {
+  const effective = writes.filter(({ landed }) => landed !== 'no');
+  const [first, last] = [effective[0], effective.at(-1)];
+  if (!first || !last) {
+    const reason = 'The run was interrupted before this object was written.';
+    return { action: 'skipped', written: 'no', reason };
+  }
+  const known = { diff: diffOf(first, last), subresource: last.subresource };
+  if (last.landed === 'unknown') {
+    const message = 'The run was interrupted while this object was being written. Check it.';
+    return { ...known, ...failed('unknown', message) };
+  }
+  if (run.kind === 'ownership') {
+    return { ...known, action: 'configured', written: 'yes', ownershipOnly: true };
+  }
+  if (last.verb === 'delete' || last.verb === 'set-owners') {
+    const done = last.verb === 'delete' ? 'this object was deleted' : 'its owners were changed';
+    return { ...known, ...failed('partly', `The run was interrupted after ${done}.`) };
+  }
+  if (effective.some(({ verb }) => verb === 'delete')) {
+    return { ...known, action: 'replaced', written: 'yes' };
+  }
+  const existed = first.before !== undefined || first.unreadable;
+  return { ...known, action: existed ? 'configured' : 'created', written: 'yes' };
+}
+
+/** Closes a run whose worker is gone, giving its stream the results and summary that it lacks. */
+export async function closeInterrupted(
+  db: Database,
+  secretKey: Uint8Array,
+  { id, heartbeatAt }: OpenRun,
+): Promise<boolean> {
+  const info = await findRun(db, id);
+  const run = info && (await readDetail(db, info));
+  const [start] = await readEvents(db, id, { from: 0, limit: 1 });
+  if (!run || start?.type !== 'start') return false;
+  const tally = new Tally(start);
+  for (const step of run.steps) tally.add(step);
+
+  const open = tally.openSteps();
+  const writes = new Map(open.map((step): [string, JournalEntry[]] => [step.id, []]));
+  for (const write of await readWrites(db, id)) {
+    writes.get(write.step)?.push(tryOpenWrite(secretKey, write) ?? withoutStates(write));
+  }
+  const results = open.map((step): ObjectEvent => ({
+    type: 'object',
+    ...step,
+    verification: 'none',
+    notices: [],
+    changes: [],
+    conflicts: [],
+    ...resultOf(run, writes.get(step.id) ?? []),
+  }));
+  for (const result of results) tally.add(result);
+
+  const message =
+    'Fieldwork stopped during this run. The results that follow are from its journal.';
+  const events: StreamEvent[] = [
+    { type: 'diagnostic', severity: 'error', code: 'interrupted', message },
+    ...results,
+    tally.brokenSummary(),
+  ];
+  const stored = await countEvents(db, id);
+  return appendToRun(db, id, {
+    at: heartbeatAt,
+    lastHeartbeat: heartbeatAt,
+    status: 'interrupted',
+    overview: tally.overview(),
+    entries: events.flatMap((event, offset) => eventEntries(event, stored + offset)),
+  });
+}

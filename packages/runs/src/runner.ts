@@ -1,0 +1,130 @@
+import { randomBytes } from 'node:crypto';
+import { Readable } from 'node:stream';
+import type { StreamEvent } from '@fieldwork/api';
+import { execute, type Journal } from '@fieldwork/engine';
+import { environmentOf, proposalOf, storableRequest, type Change, type Target } from './change.ts';
+import type { Log } from './errors.ts';
+import type { History } from './history.ts';
+import type { Installation } from './installation.ts';
+import type { Recorder } from './recorder.ts';
+
+export interface Runner {
+  /**
+   * Carries a change out as a recorded run. A refusal, or a history that cannot be written, is
+   * thrown before the first event. Leaving the loop early does not stop the run.
+   */
+  run(change: Change, target: Target): AsyncGenerator<StreamEvent>;
+  /** Works on any process's run: writes in flight finish, and the rest are skipped. */
+  cancel(id: string, user: string): Promise<void>;
+  cancelAll(): void;
+  active(): number;
+  /** Resolves when this process has no run going. */
+  finish(): Promise<void>;
+}
+
+/** Passes each event on once it is stored, so that history has all that anyone was shown. */
+async function relay(
+  events: AsyncIterable<StreamEvent>,
+  recorder: Recorder,
+  send: (event: StreamEvent) => void,
+): Promise<void> {
+  let sent = Promise.resolve();
+  try {
+    for await (const event of events) {
+      sent = Promise.all([recorder.add(event), sent]).then(([stored]) => {
+        if (event.type === 'summary' && !stored) {
+          const message = `${recorder.failure?.message} Its record of this run is incomplete, so keep these results.`;
+          send({ type: 'diagnostic', severity: 'warning', code: 'history-incomplete', message });
+        }
+        send(event);
+      });
+    }
+  } finally {
+    await sent;
+  }
+}
+
+export function createRunner(installation: Installation, history: History, log?: Log): Runner {
+  const running = new Map<string, { cancel: () => void; done: Promise<void> }>();
+
+  async function carryOut(
+    id: string,
+    change: Change,
+    { cluster, caller }: Target,
+    controller: AbortController,
+    send: (event: StreamEvent) => void,
+  ): Promise<void> {
+    // The run is stored only once the engine has accepted it, so its journal comes later.
+    let provide: (journal: Promise<Journal>) => void = () => {};
+    const ready = new Promise<Journal>((resolve) => (provide = resolve));
+    ready.catch(() => controller.abort());
+    const journal: Journal = {
+      intend: async (intent) => (await ready).intend(intent),
+      record: async (outcome) => (await ready).record(outcome),
+    };
+    const { fingerprints, continueOnError } = change.request;
+    const events = execute(
+      proposalOf(change),
+      cluster.client(caller.identity),
+      environmentOf(installation, cluster, controller.signal),
+      { fingerprints, continueOnError, run: id, journal },
+    );
+    const first = await events.next();
+    if (first.done || first.value.type !== 'start') throw new Error('The run has no start event.');
+
+    const { user, source } = caller;
+    const about = { kind: change.kind, user, source };
+    const where = { name: cluster.name, server: cluster.server };
+    const header = { id, ...about, cluster: where, ...storableRequest(change) };
+    const begun = history.begin(header, first.value, () => controller.abort());
+    provide(begun.then(({ recorder }) => recorder));
+    const { recorder, release } = await begun;
+    log?.info({ run: id, ...about, cluster: cluster.name }, 'run started');
+    try {
+      send(first.value);
+      await relay(events, recorder, (event) => {
+        if (event.type === 'summary') {
+          const counts = Object.fromEntries(Object.entries(event.counts).filter(([, n]) => n > 0));
+          log?.info({ run: id, ok: event.ok, stopped: event.stopped, counts }, 'run finished');
+        }
+        send(event);
+      });
+    } catch (error) {
+      controller.abort();
+      log?.error({ run: id, error }, 'run broke off');
+      throw error;
+    } finally {
+      await release();
+      if (recorder.failure) log?.error({ run: id }, recorder.failure.message);
+    }
+  }
+
+  return {
+    async *run(change, target) {
+      const id = randomBytes(6).toString('hex');
+      const controller = new AbortController();
+      // The run never waits for its reader, and nothing is kept for a reader that has left.
+      const queue = new Readable({ objectMode: true, read() {} });
+      const send = (event: StreamEvent | null) => !queue.destroyed && queue.push(event);
+      const outcome = carryOut(id, change, target, controller, send).finally(() => {
+        running.delete(id);
+        send(null);
+      });
+      running.set(id, { cancel: () => controller.abort(), done: outcome.catch(() => {}) });
+      yield* queue as AsyncIterable<StreamEvent>;
+      await outcome;
+    },
+
+    async cancel(id, user) {
+      running.get(id)?.cancel();
+      await history.requestCancel(id, user);
+    },
+
+    cancelAll: () => running.forEach(({ cancel }) => cancel()),
+    active: () => running.size,
+
+    async finish() {
+      while (running.size > 0) await Promise.all([...running.values()].map(({ done }) => done));
+    },
+  };
+}

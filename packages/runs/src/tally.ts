@@ -1,0 +1,68 @@
+import {
+  actionSchema,
+  type Action,
+  type ObjectRef,
+  type RunStep,
+  type StartEvent,
+  type SummaryEvent,
+} from '@fieldwork/api';
+import type { Overview } from '@fieldwork/store';
+
+const HIGHLIGHTS = 5;
+
+/** Keeps count of a run's results as they come. */
+export class Tally {
+  private readonly start: StartEvent;
+  private readonly counts: Overview['counts'] = {};
+  private readonly settled = new Set<string>();
+  private readonly changed: ObjectRef[] = [];
+  private readonly troubled: ObjectRef[] = [];
+  private readonly unknown: string[] = [];
+
+  constructor(start: StartEvent) {
+    this.start = start;
+  }
+
+  add({ id, ref, action, written = 'no' }: RunStep): void {
+    if (!action || this.settled.has(id)) return;
+    this.settled.add(id);
+    this.counts[action] = (this.counts[action] ?? 0) + 1;
+    if (written === 'unknown') this.unknown.push(id);
+    if (written !== 'no') this.changed.push(ref);
+    else if (action !== 'unchanged' && action !== 'skipped') this.troubled.push(ref);
+  }
+
+  /** The steps without a result. */
+  openSteps() {
+    const steps = this.start.steps.map((step, index) => ({ ...step, index }));
+    return steps.filter(({ id }) => !this.settled.has(id));
+  }
+
+  overview(): Overview {
+    const { steps, namespaces } = this.start;
+    const notable = [...this.changed.slice(0, HIGHLIGHTS), ...this.troubled.slice(0, HIGHLIGHTS)];
+    const refs = notable.length > 0 ? notable : steps.slice(0, HIGHLIGHTS).map(({ ref }) => ref);
+    return {
+      total: steps.length,
+      counts: { ...this.counts },
+      changed: this.changed.length,
+      namespaces,
+      highlights: refs.slice(0, HIGHLIGHTS),
+    };
+  }
+
+  /** For a run that ended without a summary of its own. */
+  brokenSummary(): SummaryEvent {
+    const counts = actionSchema.options.map((action) => [action, this.counts[action] ?? 0]);
+    return {
+      type: 'summary',
+      counts: Object.fromEntries(counts) as Record<Action, number>,
+      ok: false,
+      dryRun: false,
+      run: this.start.run,
+      namespaces: this.start.namespaces,
+      stopped: 'failure',
+      unknown: this.unknown,
+    };
+  }
+}

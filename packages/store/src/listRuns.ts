@@ -1,0 +1,73 @@
+import type { RunList, RunListQuery } from '@fieldwork/api';
+import { sql, type ExpressionBuilder } from 'kysely';
+import { runInfoOf } from './records.ts';
+import { searchable, type Database, type Tables } from './tables.ts';
+
+type Runs = ExpressionBuilder<Tables, 'runs'>;
+
+const iso = (time: string | number) => new Date(time).toISOString();
+
+function contains(column: string, text: string) {
+  const pattern = `%${searchable(text).replaceAll(/[!%_]/g, '!$&')}%`;
+  return sql<boolean>`lower(${sql.ref(column)}) like lower(${pattern}) escape '!'`;
+}
+
+/** `web`, `deployment/web`, `deployment.apps/web` or `shop/deployment.apps/web`. */
+function objectColumns(object: string) {
+  const [name, type, ...namespace] = searchable(object).split('/').reverse();
+  const [kind, ...group] = type?.toLowerCase().split('.') ?? [];
+  return {
+    name,
+    kind,
+    api_group: group.length > 0 ? group.join('.') : undefined,
+    namespace: namespace.length > 0 ? namespace.join('/') : undefined,
+  };
+}
+
+function hasStep(runs: Runs, { object, namespace }: RunListQuery) {
+  let steps = runs.selectFrom('run_steps').select('run_id');
+  if (namespace) steps = steps.where('namespace', '=', searchable(namespace));
+  if (object) steps = steps.where((step) => step.and(objectColumns(object)));
+  return runs('id', 'in', steps);
+}
+
+function mentions(runs: Runs, text: string) {
+  const asStored = JSON.stringify(text).slice(1, -1);
+  const within = (table: 'run_steps' | 'run_requests', match: ReturnType<typeof contains>) =>
+    runs.exists(
+      runs.selectFrom(table).select('run_id').whereRef('run_id', '=', 'runs.id').where(match),
+    );
+  return runs.or([
+    contains('id', text),
+    contains('user_name', text),
+    within('run_steps', contains('name', text)),
+    within('run_requests', contains('files', asStored)),
+  ]);
+}
+
+export async function listRuns(db: Database, filters: RunListQuery): Promise<RunList> {
+  const { cluster, status, kind, user, text, since, until, cursor, limit } = filters;
+  let query = db.selectFrom('runs').selectAll();
+  if (cluster) query = query.where('cluster', '=', searchable(cluster));
+  if (status) query = query.where('status', '=', status);
+  if (kind) query = query.where('kind', '=', searchable(kind));
+  if (user) query = query.where('user_name', '=', searchable(user));
+  if (since) query = query.where('started_at', '>=', iso(since));
+  if (until) query = query.where('started_at', '<', iso(until));
+  if (filters.object || filters.namespace) query = query.where((runs) => hasStep(runs, filters));
+  if (text) query = query.where((runs) => mentions(runs, text));
+  if (cursor) {
+    const [time, id = ''] = cursor.split('-');
+    query = query.where((runs) =>
+      runs(runs.refTuple('started_at', 'id'), '<', runs.tuple(iso(Number(time)), id)),
+    );
+  }
+  const rows = await query
+    .orderBy('started_at', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  const runs = rows.slice(0, limit).map(runInfoOf);
+  const last = rows.length > limit ? runs.at(-1) : undefined;
+  return { runs, next: last && `${Date.parse(last.startedAt)}-${last.id}` };
+}

@@ -1,0 +1,75 @@
+import { Migrator, type ColumnDefinitionBuilder, type Kysely, type Migration } from 'kysely';
+import type { Database } from './tables.ts';
+
+const required = (column: ColumnDefinitionBuilder) => column.notNull();
+const ofRun = (column: ColumnDefinitionBuilder) =>
+  column.notNull().references('runs.id').onDelete('cascade');
+
+async function createRuns({ schema }: Kysely<unknown>): Promise<void> {
+  const orderedPart = (name: string) =>
+    schema
+      .createTable(name)
+      .addColumn('run_id', 'text', ofRun)
+      .addColumn('position', 'integer', required)
+      .addPrimaryKeyConstraint(`${name}_key`, ['run_id', 'position']);
+  const statements = [
+    schema
+      .createTable('runs')
+      .addColumn('id', 'text', (column) => column.notNull().primaryKey())
+      .addColumn('kind', 'text', required)
+      .addColumn('status', 'text', required)
+      .addColumn('user_name', 'text', required)
+      .addColumn('source', 'text', required)
+      .addColumn('cluster', 'text', required)
+      .addColumn('server', 'text', required)
+      .addColumn('started_at', 'text', required)
+      .addColumn('finished_at', 'text')
+      .addColumn('cancelled_by', 'text')
+      .addColumn('overview', 'text', required)
+      .addColumn('worker', 'text', required)
+      .addColumn('heartbeat_at', 'text', required),
+    schema.createIndex('runs_by_time').on('runs').columns(['started_at', 'id']),
+    schema.createIndex('runs_by_status').on('runs').columns(['status', 'started_at', 'id']),
+    schema
+      .createTable('run_requests')
+      .addColumn('run_id', 'text', (column) => ofRun(column).primaryKey())
+      .addColumn('request', 'text', required)
+      .addColumn('files', 'text'),
+    orderedPart('run_steps')
+      .addColumn('identity', 'text', required)
+      .addColumn('api_group', 'text', required)
+      .addColumn('kind', 'text', required)
+      .addColumn('namespace', 'text', required)
+      .addColumn('name', 'text', required)
+      .addColumn('action', 'text')
+      .addColumn('written', 'text'),
+    schema.createIndex('run_steps_by_name').on('run_steps').column('name'),
+    schema.createIndex('run_steps_by_namespace').on('run_steps').columns(['namespace', 'run_id']),
+    orderedPart('run_events').addColumn('body', 'text', required),
+    orderedPart('run_writes')
+      .addColumn('intent', 'text', required)
+      .addColumn('intended_at', 'text', required)
+      .addColumn('landed', 'text', required)
+      .addColumn('recorded_at', 'text')
+      .addColumn('uid', 'text')
+      .addColumn('state_before', 'text', required)
+      .addColumn('state_after', 'text'),
+    schema.createIndex('run_writes_by_uid').on('run_writes').columns(['uid', 'intended_at']),
+  ];
+  for (const statement of statements) await statement.execute();
+}
+
+/** Run in name order. A released migration is never edited: add another. */
+const migrations: Record<string, Migration> = {
+  '0001-runs': { up: createRuns },
+};
+
+export async function migrate(db: Database): Promise<void> {
+  const provider = { getMigrations: async () => migrations };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (!error) return;
+  if (error instanceof Error && /previously executed migration .* missing/.test(error.message)) {
+    throw new Error('a newer release of Fieldwork has upgraded it', { cause: error });
+  }
+  throw error;
+}

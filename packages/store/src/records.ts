@@ -1,0 +1,91 @@
+import type { RunInfo, RunManifest, RunStatus, RunStep, RunWrite } from '@fieldwork/api';
+import type { RunRow, WriteRow } from './tables.ts';
+
+/** The part of a run's description that grows as it goes. */
+export type Overview = Pick<RunInfo, 'total' | 'counts' | 'changed' | 'namespaces' | 'highlights'>;
+
+/** The process that carries a run out. */
+export interface Worker {
+  host: string;
+  pid: number;
+  /** Tells it from a later process with the same pid. */
+  started: number;
+}
+
+export interface NewRun extends Pick<RunInfo, 'id' | 'kind' | 'user' | 'source' | 'cluster'> {
+  startedAt: string;
+  overview: Overview;
+  worker: Worker;
+  request: object;
+  files?: RunManifest['files'];
+  steps: RunStep[];
+}
+
+export interface OpenRun {
+  id: string;
+  worker: Worker;
+  heartbeatAt: string;
+  cancelledBy?: string;
+}
+
+export type IntentHeader = Omit<RunWrite, 'intendedAt' | 'landed' | 'recordedAt'>;
+
+/** The store keeps states as it gets them: whatever is secret comes encrypted. */
+export interface StoredWrite extends RunWrite {
+  run: string;
+  position: number;
+  stateBefore: string;
+  stateAfter?: string;
+}
+
+export type Entry =
+  | { type: 'event'; position: number; body: string }
+  | ({ type: 'result'; position: number } & Pick<RunStep, 'action' | 'written'>)
+  | { type: 'intent'; position: number; at: string; header: IntentHeader; state: string }
+  | {
+      type: 'outcome';
+      position: number;
+      at: string;
+      landed: RunWrite['landed'];
+      uid?: string;
+      state: string;
+    };
+
+/** What one commit adds to a run. */
+export interface Batch {
+  at: string;
+  entries: Entry[];
+  overview: Overview;
+  /** Ends the run. */
+  status?: RunStatus;
+  /** Commits only if the run's worker has given no sign of life since this one. */
+  lastHeartbeat?: string;
+}
+
+export function runInfoOf(row: RunRow): RunInfo {
+  return {
+    id: row.id,
+    kind: row.kind,
+    status: row.status,
+    user: row.user_name,
+    source: row.source,
+    cluster: { name: row.cluster, server: row.server },
+    startedAt: row.started_at,
+    finishedAt: row.finished_at ?? undefined,
+    cancelledBy: row.cancelled_by ?? undefined,
+    ...(JSON.parse(row.overview) as Overview),
+  };
+}
+
+export function storedWriteOf(row: WriteRow): StoredWrite {
+  return {
+    ...(JSON.parse(row.intent) as IntentHeader),
+    intendedAt: row.intended_at,
+    landed: row.landed,
+    recordedAt: row.recorded_at ?? undefined,
+    run: row.run_id,
+    position: row.position,
+    stateBefore: row.state_before,
+    stateAfter: row.state_after ?? undefined,
+  };
+}

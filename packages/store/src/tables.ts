@@ -1,0 +1,79 @@
+import type { Action, RunInfo, RunStatus, RunStep, RunWrite } from '@fieldwork/api';
+import type { Kysely } from 'kysely';
+
+// Columns are text or integers alone, which read back alike from SQLite and PostgreSQL.
+// Times are ISO 8601 in UTC, and so sort as text.
+
+export interface RunRow {
+  id: string;
+  kind: string;
+  status: RunStatus;
+  user_name: string;
+  source: RunInfo['source'];
+  cluster: string;
+  server: string;
+  started_at: string;
+  finished_at: string | null;
+  cancelled_by: string | null;
+  /** JSON. */
+  overview: string;
+  /** JSON: the process that carries the run out. */
+  worker: string;
+  heartbeat_at: string;
+}
+
+/** Apart from the run's row, which is rewritten at every commit. */
+interface RequestRow {
+  run_id: string;
+  /** JSON. */
+  request: string;
+  /** JSON, or null for a run without a manifest. */
+  files: string | null;
+}
+
+interface StepRow {
+  run_id: string;
+  position: number;
+  /** JSON: the step's id and ref, exactly. The next four columns are for searching. */
+  identity: string;
+  api_group: string;
+  kind: string;
+  namespace: string;
+  name: string;
+  action: Action | null;
+  written: NonNullable<RunStep['written']> | null;
+}
+
+interface EventRow {
+  run_id: string;
+  position: number;
+  body: string;
+}
+
+export interface WriteRow {
+  run_id: string;
+  position: number;
+  /** JSON: what is written to which object, without any of its content. */
+  intent: string;
+  intended_at: string;
+  state_before: string;
+  landed: RunWrite['landed'];
+  recorded_at: string | null;
+  state_after: string | null;
+  uid: string | null;
+}
+
+export interface Tables {
+  runs: RunRow;
+  run_requests: RequestRow;
+  run_steps: StepRow;
+  run_events: EventRow;
+  run_writes: WriteRow;
+}
+
+export type Database = Kysely<Tables>;
+
+/** A failed step can have any name, but PostgreSQL holds no NUL and indexes no long text. */
+export function searchable(text: string): string {
+  return text.replaceAll('\0', '\uFFFD').slice(0, 512);
+}
