@@ -1,0 +1,55 @@
+import { IconClipboardText, IconGridDots, IconListSearch } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
+import { Link, Redirect, Route, Switch, useLocation } from 'wouter';
+import { useTargetHref } from '../shell/index.ts';
+import { BrowseScreen } from './browse/BrowseScreen.tsx';
+import { MatrixScreen } from './matrix/MatrixScreen.tsx';
+import { ObjectScreen } from './object/ObjectScreen.tsx';
+import classes from './ownership.module.css';
+import { PasteScreen } from './PasteScreen.tsx';
+
+const SECTIONS = [
+  { path: '/', title: 'Namespace map', icon: IconGridDots, Screen: MatrixScreen },
+  { path: '/objects', title: 'Browse objects', icon: IconListSearch, Screen: BrowseScreen },
+  { path: '/paste', title: 'Paste output', icon: IconClipboardText, Screen: PasteScreen },
+];
+
+function Sections({ children }: { children: ReactNode }) {
+  const [location] = useLocation();
+  const href = useTargetHref();
+  return (
+    <div className={classes.screen}>
+      <nav className={classes.bar} aria-label="Ownership">
+        {SECTIONS.map(({ path, title, icon: Icon }) => (
+          <Link
+            key={path}
+            href={href(`/ownership${path === '/' ? '' : path}`)}
+            className={classes.section}
+            aria-current={location === path ? 'page' : undefined}
+          >
+            <Icon size={15} aria-hidden />
+            {title}
+          </Link>
+        ))}
+      </nav>
+      <div className={classes.content}>{children}</div>
+    </div>
+  );
+}
+
+export default function OwnershipScreen() {
+  const href = useTargetHref();
+  return (
+    <Switch>
+      <Route path="/object" component={ObjectScreen} />
+      {SECTIONS.map(({ path, Screen }) => (
+        <Route key={path} path={path}>
+          <Sections>
+            <Screen />
+          </Sections>
+        </Route>
+      ))}
+      <Redirect to={href('/ownership')} replace />
+    </Switch>
+  );
+}

@@ -1,0 +1,106 @@
+import { IconCirclesRelation, IconCube, IconZoomIn } from '@tabler/icons-react';
+import type { MouseEvent } from 'react';
+import { managerColor, managerStyle } from '../../managers/index.ts';
+import { passes, type Filter } from '../blame/rows.ts';
+import type { Hover } from '../HoverCard.tsx';
+import { ShareBar, sharesOf } from '../ShareBar.tsx';
+import { count } from '../words.ts';
+import type { Tile } from './layout.ts';
+import classes from './map.module.css';
+import type { MapNode } from './tree.ts';
+
+interface Props {
+  tile: Tile;
+  filter: Filter;
+  isChosen: boolean;
+  onChoose: (node: MapNode) => void;
+  onHover: (hover: Hover | undefined) => void;
+}
+
+/** Diagonal bands, one for each manager in turn. */
+function stripes(managers: string[]): string {
+  const bands = managers.map(
+    (manager, index) =>
+      `color-mix(in srgb, ${managerColor(manager)} var(--strength), var(--mantine-color-body)) ${index * 8}px ${(index + 1) * 8}px`,
+  );
+  return `repeating-linear-gradient(135deg, ${bands.join(', ')})`;
+}
+
+export function MapTile({
+  tile: { node, box, isFrame },
+  filter,
+  isChosen,
+  onChoose,
+  onHover,
+}: Props) {
+  const { label, field, leaves, children } = node;
+  const isGroup = children.length > 0;
+  const shares = sharesOf(
+    leaves.flatMap(({ managers }) =>
+      managers.map((manager) => ({ manager, fields: 1, shared: 0 })),
+    ),
+  );
+  const managers = shares.map(({ manager }) => manager);
+  const owners = managers.join(isGroup ? ', ' : ' + ') || 'no owner';
+  const traits = isGroup
+    ? [count(leaves.length, 'field')]
+    : [field.state === 'shared' && 'shared', field.atomic && 'atomic'];
+  const name = [`${label}: ${owners}`, ...traits.filter(Boolean)].join(', ');
+
+  if (isFrame) {
+    return (
+      <div className={classes.frame} style={box}>
+        <button type="button" aria-label={name} title={name} onClick={() => onChoose(node)}>
+          <span className={classes.label}>{label}</span>
+          <IconZoomIn size={12} aria-hidden />
+        </button>
+      </div>
+    );
+  }
+
+  const [only] = managers.length === 1 ? managers : [];
+  const isShared = !isGroup && managers.length > 1;
+  const isMatch = leaves.some((leaf) => passes(leaf, filter));
+  function hover({ clientX: x, currentTarget }: MouseEvent) {
+    const box = currentTarget.getBoundingClientRect();
+    if (!isGroup) onHover({ key: node.id, fields: [field], x, box });
+  }
+  return (
+    <button
+      type="button"
+      className={classes.tile}
+      style={{
+        ...box,
+        ...(only !== undefined && managerStyle(only)),
+        ...(isShared && isMatch && { background: stripes(managers) }),
+      }}
+      aria-label={name}
+      title={isGroup ? name : undefined}
+      aria-current={isChosen}
+      data-look={
+        !isMatch
+          ? 'faded'
+          : managers.length === 0
+            ? 'unowned'
+            : only === undefined
+              ? 'mixed'
+              : 'owned'
+      }
+      data-group={isGroup || undefined}
+      onClick={() => onChoose(node)}
+      onMouseEnter={hover}
+      onMouseLeave={() => onHover(undefined)}
+    >
+      {box.width >= 30 && box.height >= 18 && (
+        <span className={classes.title}>
+          <span className={classes.label}>{label}</span>
+          {isShared && <IconCirclesRelation size={13} aria-hidden />}
+          {!isGroup && field.atomic && <IconCube size={13} aria-hidden />}
+          {isGroup && box.width >= 70 && <span className={classes.count}>{leaves.length}</span>}
+        </span>
+      )}
+      {box.width >= 48 && box.height >= 36 && <span className={classes.owners}>{owners}</span>}
+      {isGroup && isMatch && managers.length > 1 && <ShareBar shares={shares} />}
+    </button>
+  );
+}

@@ -1,0 +1,83 @@
+import type { Blame, BlamedField } from '@fieldwork/fields';
+import { Button, CloseButton, Group, Kbd } from '@mantine/core';
+import { IconArrowsExchange, IconHandOff } from '@tabler/icons-react';
+import type { FieldSetState } from '../blame/useFieldSet.ts';
+import { FieldFacts } from '../FieldFacts.tsx';
+import { count } from '../words.ts';
+import type { EditDraft } from './EditDialog.tsx';
+import { holdingsIn } from './edits.ts';
+import classes from './object.module.css';
+
+interface Props {
+  id: string;
+  blame: Blame;
+  field: BlamedField | undefined;
+  checked: FieldSetState;
+  onField: (field: BlamedField) => void;
+  onEdit: ((draft: EditDraft) => void) | undefined;
+}
+
+/** The field under the cursor, and what can be done with it or with the selection. */
+export function Details({ id, blame, field, checked, onField, onEdit }: Props) {
+  const isSelection = checked.fields.size > 0;
+  const holdings = holdingsIn(blame, isSelection ? [...checked.fields] : field ? [field] : []);
+  const item = Array.isArray(field?.parent?.parent?.value) && !field.atomic && field.parent;
+  return (
+    <section aria-label="Field details" className={classes.details}>
+      <Group justify="space-between" h={22}>
+        <h3 className={classes.heading}>Field</h3>
+        {item && (
+          <Button variant="subtle" size="compact-xs" onClick={() => onField(item)}>
+            Its list item
+          </Button>
+        )}
+      </Group>
+      <div id={id} aria-live="polite">
+        {field ? (
+          <FieldFacts field={field} />
+        ) : (
+          <div className={classes.facts}>
+            <p>
+              Choose a field to see who set it, how and when. <Kbd size="xs">↑</Kbd>{' '}
+              <Kbd size="xs">↓</Kbd> move, <Kbd size="xs">←</Kbd> <Kbd size="xs">→</Kbd> fold
+              {onEdit && (
+                <>
+                  , <Kbd size="xs">Space</Kbd> selects several
+                </>
+              )}
+              .
+            </p>
+          </div>
+        )}
+      </div>
+      {onEdit && (isSelection || holdings.size > 0) && (
+        <div className={classes.actions}>
+          {isSelection && (
+            <Group justify="space-between" w="100%" fz="sm" fw={600}>
+              {count(checked.fields.size, 'field')} selected
+              <CloseButton size="sm" aria-label="Clear the selection" onClick={checked.clear} />
+            </Group>
+          )}
+          <Button
+            variant="default"
+            size="xs"
+            disabled={holdings.size === 0}
+            leftSection={<IconArrowsExchange size={14} aria-hidden />}
+            onClick={() => onEdit({ type: 'transfer', holdings })}
+          >
+            Transfer…
+          </Button>
+          <Button
+            variant="default"
+            size="xs"
+            disabled={holdings.size === 0}
+            leftSection={<IconHandOff size={14} aria-hidden />}
+            onClick={() => onEdit({ type: 'release', holdings })}
+          >
+            Stop managing…
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,146 @@
+import type { ObjectRef, OwnershipEdit } from '@fieldwork/api';
+import {
+  describeManager,
+  formatPath,
+  HOLDER_MANAGER,
+  type FieldPath,
+  type Owner,
+} from '@fieldwork/fields';
+import { Autocomplete, Button, Group, Modal, Radio, Stack, Text } from '@mantine/core';
+import { useState, type SubmitEvent } from 'react';
+import { clusterPath } from '../../api/client.ts';
+import { ManagerChip } from '../../managers/index.ts';
+import { PlanDialog } from '../../plan/index.ts';
+import { Callout, useSession, useTarget } from '../../shell/index.ts';
+import classes from './object.module.css';
+
+export interface EditDraft {
+  type: OwnershipEdit['type'];
+  /** The managers that the edit could start from, each with its fields. */
+  holdings: Map<string, FieldPath[]>;
+}
+
+const WORDING = {
+  transfer: {
+    title: 'Transfer fields',
+    to: 'To',
+    intro:
+      'Another manager becomes the owner of these fields, and of all below them. No value changes.',
+  },
+  release: {
+    title: 'Stop managing fields',
+    to: undefined,
+    intro: `The values stay, even once they are gone from the manifest. A field that nobody else owns passes to ${HOLDER_MANAGER}, because the server may delete an unowned one.`,
+  },
+  retire: {
+    title: 'Retire a manager',
+    to: 'Absorb into',
+    intro:
+      'For a tool that no longer writes to this object: another manager takes over all of its fields. No value changes.',
+  },
+};
+
+interface Props {
+  draft: EditDraft;
+  objectRef: ObjectRef;
+  owners: Owner[];
+  onClose: () => void;
+}
+
+/** Asks from whom and to whom, then hands the edit to the dialog that previews and runs any plan. */
+export function EditDialog({ draft: { type, holdings }, objectRef, owners, onClose }: Props) {
+  const { cluster } = useTarget();
+  const { fieldManager } = useSession();
+  const [first = ''] = holdings.keys();
+  const [from, setFrom] = useState(holdings.has(fieldManager) ? fieldManager : first);
+  const [typed, setTyped] = useState(holdings.has(fieldManager) ? '' : fieldManager);
+  const [edit, setEdit] = useState<OwnershipEdit>();
+  const wording = WORDING[type];
+
+  if (edit) {
+    return (
+      <PlanDialog
+        title={wording.title}
+        planPath={clusterPath(cluster.name, 'ownership/plan')}
+        applyPath={clusterPath(cluster.name, 'ownership/apply')}
+        request={{ ref: objectRef, edit }}
+        onClose={onClose}
+      />
+    );
+  }
+
+  const to = typed.trim();
+  const fields = holdings.get(from) ?? [];
+  const isCircular = type !== 'release' && to === from && to !== '';
+  const isReady = type === 'release' || (to !== '' && !isCircular);
+  const writer = owners
+    .filter(({ manager }) => manager === from)
+    .map(describeManager)
+    .find(({ writesBack }) => writesBack);
+  const recipients = new Set([fieldManager, ...owners.map(({ manager }) => manager)]);
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault();
+    if (type === 'retire') setEdit({ type, from, to });
+    else setEdit(type === 'release' ? { type, fields, from } : { type, fields, from, to });
+  }
+
+  return (
+    <Modal opened onClose={onClose} title={<b>{wording.title}</b>} size={520}>
+      <form onSubmit={submit}>
+        <Stack gap="sm">
+          <Text size="sm" c="dimmed">
+            {wording.intro}
+          </Text>
+          {fields.length > 0 && (
+            <ul className={classes.chosen} aria-label="Fields">
+              {fields.slice(0, 8).map((path, index) => (
+                <li key={index}>{formatPath(path)}</li>
+              ))}
+              {fields.length > 8 && <li>and {fields.length - 8} more</li>}
+            </ul>
+          )}
+          <Radio.Group
+            label={type === 'transfer' ? 'From' : 'Manager'}
+            value={from}
+            onChange={setFrom}
+          >
+            <Group gap="sm" mt={4}>
+              {[...holdings.keys()].map((manager) => (
+                <Radio
+                  key={manager}
+                  value={manager}
+                  label={<ManagerChip manager={manager} plain />}
+                />
+              ))}
+            </Group>
+          </Radio.Group>
+          {wording.to && (
+            <Autocomplete
+              label={wording.to}
+              description="A manager of this object, or any other name."
+              spellCheck={false}
+              data={[...recipients].filter((manager) => manager && manager !== from)}
+              value={typed}
+              onChange={setTyped}
+              error={isCircular && 'Choose another manager than the one that owns them now.'}
+            />
+          )}
+          {writer && (
+            <Callout tone="warn" title={`${from} may take its fields back`}>
+              {writer.explanation}
+            </Callout>
+          )}
+          <Group justify="flex-end" gap="xs" mt={4}>
+            <Button variant="default" size="xs" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button type="submit" size="xs" disabled={!isReady}>
+              Preview
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

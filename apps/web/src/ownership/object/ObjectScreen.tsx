@@ -1,0 +1,148 @@
+import type { LiveManifest, ObjectRef, SchemaDocument } from '@fieldwork/api';
+import { stringAt } from '@fieldwork/json';
+import { Button } from '@mantine/core';
+import { IconPencil, IconZoomQuestion } from '@tabler/icons-react';
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Link, Redirect, useLocation } from 'wouter';
+import { clusterPath, getJson, problemOf } from '../../api/client.ts';
+import { openInEditor } from '../../editor/index.ts';
+import { Callout, Loading, Placeholder, useTarget, useTargetHref } from '../../shell/index.ts';
+import { Failure } from '../Failure.tsx';
+import { useObjectHref, useUrlState } from '../links.ts';
+import common from '../ownership.module.css';
+import { Tag } from '../Tag.tsx';
+import classes from './object.module.css';
+import { ObjectBar } from './ObjectBar.tsx';
+import { OwnershipView } from './OwnershipView.tsx';
+import { mayPass, useLiveObject, type LiveState } from './useLiveObject.ts';
+
+export function ObjectScreen() {
+  const { cluster, namespace } = useTarget();
+  const href = useTargetHref();
+  const [url] = useUrlState();
+  const [apiVersion, kind, name] = ['apiVersion', 'kind', 'name'].map((key) => url.get(key));
+  if (!apiVersion || !kind || !name) return <Redirect to={href('/ownership/objects')} replace />;
+  const ref = { apiVersion, kind, namespace, name };
+  return <LiveObject key={JSON.stringify([cluster.name, ref])} asked={ref} />;
+}
+
+function LiveObject({ asked }: { asked: ObjectRef }) {
+  const cluster = useTarget().cluster.name;
+  const href = useTargetHref();
+  const objectHref = useObjectHref();
+  const [, navigate] = useLocation();
+  const state = useLiveObject(cluster, asked);
+  const { object, presence, problem, retry } = state;
+  const { apiVersion, kind, name } = asked;
+  // The URL always has a namespace; a cluster-scoped object does not.
+  const ref = {
+    ...asked,
+    namespace: object ? stringAt(object, 'metadata', 'namespace') : asked.namespace,
+  };
+
+  // Without the schema the view still works, and guesses which maps are atomic.
+  const schema = useQuery({
+    queryKey: ['ownership', 'schemas', cluster, apiVersion],
+    queryFn: ({ signal }) =>
+      getJson<SchemaDocument>(clusterPath(cluster, 'schemas', { apiVersion }), { signal }),
+    refetchOnWindowFocus: false,
+  });
+  const open = useMutation({
+    networkMode: 'always',
+    mutationFn: () => getJson<LiveManifest>(clusterPath(cluster, 'object/manifest', ref)),
+    onSuccess({ manifest }) {
+      openInEditor(manifest);
+      navigate(href('/'));
+    },
+  });
+  const listHref = href('/ownership/objects', { apiVersion, kind });
+
+  function content() {
+    if (object) {
+      const versionHref = (other: string) => objectHref({ ...ref, apiVersion: other });
+      const live = presence === 'present' ? { ref, versionHref } : undefined;
+      return <OwnershipView object={object} schemas={schema.data?.schemas} live={live} />;
+    }
+    if (problem) return <Failure problem={problem} onRetry={retry} />;
+    if (presence === 'unknown') return <Loading label={`Reading ${name}…`} />;
+    const browse = (
+      <Button component={Link} href={listHref} variant="default" size="xs">
+        Browse this kind
+      </Button>
+    );
+    return (
+      <Placeholder icon={IconZoomQuestion} title={`There is no such ${kind}`} actions={browse}>
+        If {name} is created, it will appear here.
+      </Placeholder>
+    );
+  }
+
+  const trail = [
+    ref.namespace
+      ? { title: ref.namespace, href: href('/ownership') }
+      : { title: 'Ownership', href: href('/ownership') },
+    { title: kind, href: listHref },
+  ];
+  return (
+    <div className={common.screen}>
+      <ObjectBar trail={trail} name={name} apiVersion={apiVersion} status={<Status {...state} />}>
+        <Button
+          variant="default"
+          size="xs"
+          disabled={presence !== 'present'}
+          loading={open.isPending}
+          leftSection={<IconPencil size={14} aria-hidden />}
+          onClick={() => open.mutate()}
+        >
+          Open in editor
+        </Button>
+      </ObjectBar>
+      <div className={classes.notices} aria-live="polite">
+        {object && <Notice {...state} />}
+        {open.error && (
+          <Callout tone="bad" role="alert" title="It could not be opened in the editor">
+            {problemOf(open.error).detail}
+          </Callout>
+        )}
+      </div>
+      <div className={classes.fill}>{content()}</div>
+    </div>
+  );
+}
+
+function Status({ object, presence, problem }: LiveState) {
+  if (problem) return <Tag tone="warn">{mayPass(problem) ? 'Reconnecting…' : 'Not following'}</Tag>;
+  if (!object) return null;
+  if (presence === 'absent') return <Tag tone="bad">Deleted</Tag>;
+  if (stringAt(object, 'metadata', 'deletionTimestamp'))
+    return <Tag tone="warn">Being deleted</Tag>;
+  return <Tag tone="good">● Live</Tag>;
+}
+
+function Notice({ presence, recreated, problem, retry }: LiveState & { retry: () => void }) {
+  if (problem) {
+    const again = (
+      <Button variant="default" size="compact-xs" onClick={retry}>
+        Try now
+      </Button>
+    );
+    return (
+      <Callout tone="warn" actions={again}>
+        <b>This may be out of date.</b> {problem.detail}
+      </Callout>
+    );
+  }
+  if (presence === 'absent') {
+    return (
+      <Callout tone="bad">
+        <b>This object was deleted.</b> Below is how it last looked.
+      </Callout>
+    );
+  }
+  if (!recreated) return null;
+  return (
+    <Callout tone="info">
+      <b>This object was deleted and created again.</b> Below is the new one, with its own owners.
+    </Callout>
+  );
+}
