@@ -12,6 +12,8 @@ export interface WriteIntent {
   fieldManager: string;
   /** The object as it is now; absent if there is none. */
   before?: JsonObject;
+  /** The object exists, but the caller may not read it, so no state of it is recorded. */
+  unreadable?: boolean;
   /** What the step's dry run gave, to recognise the write by if its outcome is never recorded. */
   expected?: JsonObject;
 }

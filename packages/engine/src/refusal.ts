@@ -11,4 +11,11 @@ export class Refusal extends Error {
     this.code = code;
     this.diagnostics = diagnostics;
   }
+
+  /** Headed by the first error among the diagnostics. */
+  static of(code: Refusal['code'], diagnostics: Diagnostic[]): Refusal {
+    const [first, ...others] = diagnostics.filter(({ severity }) => severity === 'error');
+    const more = others.length > 0 ? ` (and ${others.length} more)` : '';
+    return new Refusal(code, `${first?.message ?? 'The request was refused.'}${more}`, diagnostics);
+  }
 }

@@ -21,6 +21,10 @@ const EMBEDDED_DATA = /\b(data|stringData)\\*"?\s*:/;
 /** Shorter values occur in ordinary words, so they are only recognised standing alone. */
 const DISTINCTIVE_LENGTH = 6;
 
+export function isMask(text: string): boolean {
+  return [HIDDEN, HIDDEN_OLD, HIDDEN_NEW].includes(text);
+}
+
 export function isSecret(object: Json | undefined): object is JsonObject {
   return isObject(object) && object['kind'] === 'Secret';
 }

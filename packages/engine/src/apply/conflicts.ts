@@ -1,0 +1,141 @@
+import type { Conflict, Resolution } from '@fieldwork/api';
+import {
+  fieldPath,
+  fieldsOf,
+  fieldValue,
+  formatPath,
+  isSecret,
+  maskPair,
+  ownersOf,
+  pathId,
+  readManagedFields,
+  resolvePath,
+  type FieldPath,
+  type Owner,
+} from '@fieldwork/fields';
+import {
+  isEqual,
+  objectAt,
+  valueAt,
+  withoutValue,
+  withValue,
+  type JsonObject,
+  type JsonPath,
+} from '@fieldwork/json';
+import type { StatusCause } from '@fieldwork/kube';
+import type { ManifestObject } from '@fieldwork/manifest';
+import { named } from '../describe/changes.ts';
+import { othersThan } from '../describe/ownership.ts';
+import { pathInSource } from './secrets.ts';
+
+/** A field that the manifest would change and someone else owns. */
+export interface Contest {
+  path: FieldPath;
+  owners: Owner[];
+  resolution?: Resolution;
+}
+
+const IN_MANIFEST = { defaultedKeys: true };
+
+/**
+ * The contested fields are those that others lose to us in a forced dry run. The server's own
+ * paths are ambiguous, so they serve only where that cannot tell: for an owner in another API
+ * version, or when the forced run is itself refused.
+ */
+export function findContests(
+  live: JsonObject,
+  forced: JsonObject | undefined,
+  causes: StatusCause[],
+  us: Owner,
+): Contest[] {
+  const afterwards = readManagedFields(forced);
+  const ours = fieldsOf(afterwards, us);
+  const reported = new Set(causes.map(({ field }) => field));
+  const contests = new Map<string, Contest>();
+  const add = (path: FieldPath, owner: Owner) => {
+    const owners = contests.get(pathId(path))?.owners ?? [];
+    contests.set(pathId(path), { path, owners: [...owners, owner] });
+  };
+
+  for (const { owner, fields } of othersThan(readManagedFields(live), us)) {
+    const isComparable = forced !== undefined && owner.apiVersion === us.apiVersion;
+    for (const path of fields.difference(fieldsOf(afterwards, owner)).paths()) {
+      if (isComparable ? !ours.at(path).isEmpty : reported.has(formatPath(path))) add(path, owner);
+    }
+  }
+  // On an object with no managedFields, the server makes up an owner for all that it holds.
+  const found = new Set([...contests.values()].map(({ path }) => formatPath(path)));
+  for (const { field = '', message } of causes.filter((c) => !found.has(c.field ?? ''))) {
+    const manager = /^conflict with "((?:\\.|[^"\\])*)"/.exec(message)?.[1] ?? message;
+    const path = ours.paths().find((own) => formatPath(own) === field) ?? fieldPath(field.slice(1));
+    add(path, { manager, operation: 'Update', apiVersion: us.apiVersion });
+  }
+  return [...contests.values()];
+}
+
+/** Whoever wrote a Secret's key through `stringData` does not own `data`, so the server is silent. */
+export function findStringDataContests(live: JsonObject, body: JsonObject, us: Owner): Contest[] {
+  if (!isSecret(live)) return [];
+  const entries = readManagedFields(live);
+  return Object.entries(objectAt(body, 'data') ?? {}).flatMap(([key, value]) => {
+    const path = fieldPath('data', key);
+    const owners = ownersOf(othersThan(entries, us), fieldPath('stringData', key));
+    const current = fieldValue(live, path);
+    const isContested =
+      current !== undefined && !isEqual(current, value) && ownersOf(entries, path).length === 0;
+    return isContested && owners.length > 0 ? [{ path, owners }] : [];
+  });
+}
+
+export function optionsFor({ path }: Contest, body: JsonObject, live: JsonObject): Resolution[] {
+  if (!resolvePath(body, path, IN_MANIFEST)) return ['take'];
+  return fieldValue(live, path) === undefined ? ['leave', 'take'] : ['leave', 'take', 'share'];
+}
+
+/** To leave a field is to omit it; to share it is to send the live value. */
+export function yielding(body: JsonObject, live: JsonObject, contests: Contest[]): JsonObject {
+  return contests.reduce((edited, { path, resolution }) => {
+    const place = resolvePath(edited, path, IN_MANIFEST);
+    if (place && resolution === 'leave') return withoutEmptied(edited, place);
+    const value = fieldValue(live, path);
+    return place && resolution === 'share' && value !== undefined
+      ? withValue(edited, place, value)
+      : edited;
+  }, body);
+}
+
+/** Sending a parent that has become empty would claim the parent. */
+function withoutEmptied(object: JsonObject, path: JsonPath): JsonObject {
+  const edited = withoutValue(object, path);
+  const parent = path.slice(0, -1);
+  const isEmpty = parent.length > 0 && isEqual(valueAt(edited, parent), {});
+  return isEmpty ? withoutEmptied(edited, parent) : edited;
+}
+
+export function describeContests(
+  contests: Contest[],
+  body: JsonObject,
+  live: JsonObject,
+  source: ManifestObject,
+): Conflict[] {
+  const [shownLive, shownBody] = maskPair(live, body);
+  return contests
+    .map((contest): Conflict => {
+      const place = resolvePath(body, contest.path, IN_MANIFEST);
+      const manifestPath = place && pathInSource(source.value, place);
+      const mine = place && valueAt(shownBody, place);
+      const current = fieldValue(shownLive, contest.path);
+      return {
+        ...named(contest.path),
+        owners: contest.owners,
+        mine,
+        live: current,
+        atomic: [mine, current].every((value) => typeof value === 'object' && value !== null),
+        options: optionsFor(contest, body, live),
+        resolution: contest.resolution,
+        manifestPath,
+        location: source.locate(manifestPath ?? []),
+      };
+    })
+    .sort((a, b) => (a.location?.line ?? 0) - (b.location?.line ?? 0));
+}

@@ -1,0 +1,66 @@
+import type { PlanRequest } from '@fieldwork/api';
+import type { Owner } from '@fieldwork/fields';
+import type { JsonObject } from '@fieldwork/json';
+import type { PreviewClient } from '@fieldwork/kube';
+import type { ErrorSubject } from '../describe/failure.ts';
+import type { Effect, Write } from '../step.ts';
+import { send } from '../send.ts';
+import type { Choices } from './choices.ts';
+import type { Subject } from './subjects.ts';
+
+/** What all the steps of one manifest share. */
+export interface ApplyContext {
+  client: PreviewClient;
+  request: PlanRequest;
+  fieldManager: string;
+  choices: Choices;
+  signal: AbortSignal | undefined;
+}
+
+/** The managedFields entry that this request writes to. */
+export function ourEntry({ fieldManager, request }: ApplyContext, { ref }: Subject): Owner {
+  const { subresource } = request;
+  return {
+    manager: fieldManager,
+    operation: 'Apply',
+    apiVersion: ref.apiVersion,
+    ...(subresource && { subresource }),
+  };
+}
+
+/** A kind without a status subresource stores `status` like any other field. */
+export function countsStatus({ request }: ApplyContext, { target }: Subject): boolean {
+  return request.subresource === 'status' || !target.resource.subresources.includes('status');
+}
+
+export function errorSubject(
+  { source }: Pick<Subject, 'source'>,
+  ...others: (JsonObject | undefined)[]
+): ErrorSubject {
+  return {
+    objects: [source.value, ...others],
+    body: source.value,
+    locate: (path) => source.locate(path),
+  };
+}
+
+export function dryRun(
+  { client, fieldManager, signal }: ApplyContext,
+  { target }: Pick<Subject, 'target'>,
+  write: Write,
+  live: JsonObject | undefined,
+) {
+  return send(client.dryRun, { target, fieldManager, signal }, write, live);
+}
+
+/** The parts of an effect that every way of applying a subject has in common. */
+export function effectOn(
+  context: ApplyContext,
+  subject: Subject,
+): Pick<Effect, 'target' | 'fieldManager' | 'withStatus'> {
+  return {
+    target: subject.target,
+    fieldManager: context.fieldManager,
+    withStatus: countsStatus(context, subject),
+  };
+}

@@ -1,0 +1,149 @@
+import {
+  allFields,
+  FieldSet,
+  ownersOf,
+  readManagedFields,
+  resolvePath,
+  type Owner,
+} from '@fieldwork/fields';
+import type { JsonObject } from '@fieldwork/json';
+import { ApiError, type WriteResult } from '@fieldwork/kube';
+import { changesBetween, describeChanges, named } from '../describe/changes.ts';
+import { describeError, describeWarnings, immutableFields } from '../describe/failure.ts';
+import { withoutInvented } from '../describe/invented.ts';
+import { changesOwnership, describeOwnership, othersThan } from '../describe/ownership.ts';
+import { outcome, withNotices, type Evaluation, type Outcome, type Write } from '../step.ts';
+import { adopt, adoptionNotice, clientSideOwners, predictAdoption } from './adoption.ts';
+import { cautions } from './cautions.ts';
+import { describeContests } from './conflicts.ts';
+import { effectOn, errorSubject, ourEntry, type ApplyContext } from './context.ts';
+import { refused } from './refused.ts';
+import { evaluateReplacement, mayReplace } from './replace.ts';
+import { pathInSource, toStoredForm } from './secrets.ts';
+import { settle, type Settlement } from './settle.ts';
+import type { Subject } from './subjects.ts';
+
+/** What applying one object would do, by the server's dry run. Throws if the object moves meanwhile. */
+export async function evaluateApply(
+  context: ApplyContext,
+  subject: Subject,
+  live: JsonObject | undefined,
+): Promise<Evaluation> {
+  const stated = toStoredForm(subject.body, live);
+  const adopted = context.request.subresource ? [] : clientSideOwners(live);
+  const settlement = await settle(context, subject, stated, live, adopted);
+  const { body, contests, answer } = settlement;
+  const isSettled = contests.every(({ resolution }) => resolution);
+  const known: Partial<Outcome> = live
+    ? {
+        conflicts: describeContests(contests, stated, live, subject.source),
+        foreignFields: foreignFields(context, subject, stated, live),
+      }
+    : {};
+
+  let evaluation: Evaluation;
+  if (!(answer instanceof ApiError)) {
+    const result =
+      live && adopted.length > 0
+        ? await predictAdoption(context, subject, live, answer.object)
+        : answer;
+    const warnings = [...answer.warnings, ...result.warnings];
+    evaluation = describeResult(
+      context,
+      subject,
+      settlement,
+      { ...result, warnings },
+      live,
+      adopted,
+    );
+  } else if (!isSettled) {
+    // Leaving a field may well cure this, so the conflict comes first.
+    const { message } = describeError(answer, errorSubject(subject, live));
+    const notice = {
+      severity: 'warning',
+      code: 'take-refused',
+      message: `Taking every contested field would be refused: ${message}`,
+    } as const;
+    const effect = {
+      ...effectOn(context, subject),
+      request: body,
+      live,
+      expected: undefined,
+      changes: [],
+      writes: [],
+    };
+    evaluation = { outcome: outcome('conflict', 'server', { notices: [notice] }), effect };
+  } else if (live && immutableFields(answer).length > 0 && mayReplace(context, subject)) {
+    evaluation = await evaluateReplacement(context, subject, stated, live, immutableFields(answer));
+  } else {
+    evaluation = await refused(context, subject, answer, live);
+  }
+  const action = isSettled ? evaluation.outcome.action : 'conflict';
+  const described = { ...evaluation, outcome: { ...evaluation.outcome, ...known, action } };
+  return withNotices(described, cautions(subject, described));
+}
+
+function describeResult(
+  context: ApplyContext,
+  subject: Subject,
+  { body, contests }: Settlement,
+  result: WriteResult,
+  live: JsonObject | undefined,
+  adopted: Owner[],
+): Evaluation {
+  const common = effectOn(context, subject);
+  const us = ourEntry(context, subject);
+  const { subresource } = context.request;
+  const after = withoutInvented(result.object, body, live);
+  const changes = changesBetween(live, after, common.withStatus);
+  const contested = FieldSet.of(
+    contests.filter(({ resolution = 'take' }) => resolution === 'take').map(({ path }) => path),
+  );
+  const ownership = live && describeOwnership({ us, adopted, body, live, after, contested });
+
+  const isAdoption = adopted.length > 0;
+  const ownershipOnly =
+    changes.length === 0 && ownership && (isAdoption || changesOwnership(ownership));
+  const action = !live
+    ? 'created'
+    : changes.length > 0 || ownershipOnly
+      ? 'configured'
+      : 'unchanged';
+  const apply: Write = {
+    verb: 'apply',
+    body,
+    force: !contested.isEmpty,
+    subresource,
+    verify: isAdoption,
+  };
+  const takeOver: Write = { verb: 'set-owners', entries: (current) => adopt(current, us) };
+  const writes = action === 'unchanged' ? [] : isAdoption ? [takeOver, apply] : [apply];
+
+  const notices = describeWarnings(result.warnings, errorSubject(subject, live));
+  return {
+    outcome: outcome(action, isAdoption ? 'predicted' : 'server', {
+      ...describeChanges(live, after, common.withStatus, changes),
+      ownership,
+      ownershipOnly: ownershipOnly || undefined,
+      notices: isAdoption ? [adoptionNotice(adopted, subject), ...notices] : notices,
+    }),
+    effect: { ...common, request: body, live, expected: after, changes, writes },
+  };
+}
+
+function foreignFields(
+  context: ApplyContext,
+  subject: Subject,
+  body: JsonObject,
+  live: JsonObject,
+) {
+  const others = othersThan(readManagedFields(live), ourEntry(context, subject));
+  const fields = allFields(others);
+  return fields.paths().flatMap((path) => {
+    const place =
+      fields.at(path).children.size === 0 && resolvePath(body, path, { defaultedKeys: true });
+    if (!place) return [];
+    const location = subject.source.locate(pathInSource(subject.source.value, place));
+    return [{ ...named(path), owners: ownersOf(others, path), location }];
+  });
+}

@@ -1,0 +1,163 @@
+import { objectId } from '@fieldwork/api';
+import type { JsonObject } from '@fieldwork/json';
+import { ApiError } from '@fieldwork/kube';
+import { untilSteady } from '../preconditions.ts';
+import { outcome, withNotices, type Evaluation } from '../step.ts';
+import type { ApplyContext } from './context.ts';
+import { referencesOf } from './dependencies.ts';
+import { evaluateApply } from './evaluate.ts';
+import { LiveObjects } from './liveObjects.ts';
+import { evaluateBySchema, evaluateInStandIn, notice } from './provisional.ts';
+import { refused } from './refused.ts';
+import type { Subject } from './subjects.ts';
+import { evaluateSubresource } from './subresources.ts';
+import { evaluateUnreadable } from './unreadable.ts';
+
+/** Chooses how each object of a manifest is previewed, given what the others will bring. */
+export class Planner {
+  private readonly context: ApplyContext;
+  private readonly subjects: Map<string, Subject>;
+  private readonly standIns: string[];
+  private readonly liveObjects: LiveObjects;
+  private readonly previews = new Map<string, Promise<Evaluation>>();
+
+  constructor(context: ApplyContext, subjects: Subject[], standIns: string[]) {
+    this.context = context;
+    this.subjects = new Map(subjects.map((subject) => [subject.id, subject]));
+    this.standIns = standIns;
+    this.liveObjects = new LiveObjects(
+      context.client,
+      subjects.map(({ target }) => target),
+      context.signal,
+    );
+  }
+
+  preview(subject: Subject): Promise<Evaluation> {
+    const preview = this.previews.get(subject.id) ?? this.finish(subject, this.anticipate(subject));
+    this.previews.set(subject.id, preview);
+    return preview;
+  }
+
+  recheck(subject: Subject): Promise<Evaluation> {
+    return this.finish(subject, this.evaluate(subject, { mayUseList: false }));
+  }
+
+  private async finish(subject: Subject, pending: Promise<Evaluation>): Promise<Evaluation> {
+    const evaluation = await pending.catch((error: unknown) =>
+      refused(this.context, subject, error, undefined),
+    );
+    const { subresource } = this.context.request;
+    return withNotices(
+      { ...evaluation, outcome: { ...evaluation.outcome, subresource } },
+      subject.notices,
+    );
+  }
+
+  /** The preview of another object of the manifest, if it is one. */
+  private async peer(id: string | undefined): Promise<Evaluation | undefined> {
+    const subject = id === undefined ? undefined : this.subjects.get(id);
+    return subject && this.preview(subject);
+  }
+
+  private async anticipate(subject: Subject): Promise<Evaluation> {
+    const { context } = this;
+    if (context.request.subresource) return this.evaluate(subject, { mayUseList: true });
+    const namespaceId = subject.ref.namespace && `namespace/${subject.ref.namespace}`;
+    const crdId = subject.definition && objectId({ ...subject.definition, namespace: undefined });
+    const [namespace, crd] = await Promise.all([this.peer(namespaceId), this.peer(crdId)]);
+    const isNewNamespace = namespace?.outcome.action === 'created';
+    const isNewKind = crd?.outcome.action === 'created' || crd?.outcome.action === 'replaced';
+    const isChangedKind =
+      crd?.outcome.action === 'configured' &&
+      crd.effect?.changes.some(({ path }) => path[0] === 'f:spec');
+
+    const needs: string[] = [];
+    if (namespaceId && isNewNamespace) needs.push(namespaceId);
+    if (crdId && (isNewKind || isChangedKind)) needs.push(crdId);
+    const deferred = (evaluation: Evaluation, why: string) => {
+      const message = `It will be dry-run just before it is written, because ${why}.`;
+      return { ...withNotices(evaluation, [notice(subject, 'info', 'deferred', message)]), needs };
+    };
+
+    if (isNewKind || (isChangedKind && isNewNamespace)) {
+      return deferred(
+        await evaluateBySchema(context, subject, undefined),
+        'its CRD is still to be written',
+      );
+    }
+    if (isChangedKind)
+      return deferred(await this.underChangedCrd(subject), 'its CRD changes first');
+    if (isNewNamespace)
+      return { ...(await evaluateInStandIn(context, subject, this.standIns)), needs };
+
+    const evaluation = await this.evaluate(subject, { mayUseList: true });
+    const { error } = evaluation.outcome;
+    if (error?.code !== 'not-found' && error?.code !== 'forbidden') return evaluation;
+    const blocker = [[namespaceId, namespace] as const, [crdId, crd] as const].find(
+      ([, peer]) => peer?.outcome.action === 'failed',
+    );
+    if (blocker && error.code === 'not-found') {
+      return {
+        outcome: outcome('skipped', 'none', {
+          reason: `It needs ${blocker[0]}, which cannot be applied.`,
+        }),
+      };
+    }
+    for (const { id, name } of referencesOf(subject)) {
+      const isMissing = error.message.includes(name) && /not found|was found/.test(error.message);
+      if (isMissing && (await this.peer(id))?.outcome.action === 'created') needs.push(id);
+    }
+    if (needs.length === 0) return evaluation;
+    const live = await this.liveObjects.read(subject.target);
+    return deferred(
+      await evaluateBySchema(context, subject, live),
+      `${needs.join(' and ')} is still to be created`,
+    );
+  }
+
+  /** The new schema judges it. The present CRD still gives the diff, where it accepts the object. */
+  private async underChangedCrd(subject: Subject): Promise<Evaluation> {
+    const bySchema = await evaluateBySchema(
+      this.context,
+      subject,
+      await this.readInAnyVersion(subject),
+    );
+    if (bySchema.outcome.action === 'failed') return bySchema;
+    const present = await this.evaluate(subject, { mayUseList: true }).catch(() => bySchema);
+    if (present.outcome.action === 'failed') return bySchema;
+    return {
+      ...present,
+      outcome: { ...present.outcome, verification: bySchema.outcome.verification },
+    };
+  }
+
+  /** The manifest's version may be one that only the new CRD serves. */
+  private async readInAnyVersion({ target }: Subject): Promise<JsonObject | undefined> {
+    const { client, signal } = this.context;
+    const { group, kind, apiVersion } = target.resource;
+    const served = (await client.resources({ signal })).filter(
+      (r) => r.group === group && r.kind === kind,
+    );
+    const resource = served.find((r) => r.apiVersion === apiVersion) ?? served[0];
+    const live = resource && (await client.get({ ...target, resource }, { signal }));
+    return live && { ...live, apiVersion };
+  }
+
+  private evaluate(subject: Subject, { mayUseList }: { mayUseList: boolean }): Promise<Evaluation> {
+    const { context } = this;
+    const { client, signal, request } = context;
+    return untilSteady(async (attempt) => {
+      const reading =
+        mayUseList && attempt === 0
+          ? this.liveObjects.read(subject.target)
+          : client.get(subject.target, { signal });
+      const live = await reading.catch((error: unknown) =>
+        error instanceof ApiError && error.status === 403 ? error : Promise.reject(error),
+      );
+      if (live instanceof ApiError) return evaluateUnreadable(context, subject, live);
+      return request.subresource
+        ? evaluateSubresource(context, subject, live, request.subresource)
+        : evaluateApply(context, subject, live);
+    });
+  }
+}

@@ -1,0 +1,47 @@
+import { fieldSegment, FieldSet, members, resolvePath, type FieldPath } from '@fieldwork/fields';
+import { child, isObject, withoutValue, type Json, type JsonObject } from '@fieldwork/json';
+
+// The server does all merging. These two serve only previews that no dry run can give, which say
+// so, and are checked against a real dry run before any value is written.
+
+/**
+ * Removes what `dropped` owned and `isHeld` does not claim. As on the server, a map goes whole,
+ * unowned keys included, once nobody holds anything in it, and a list item once nobody holds the item.
+ */
+export function withoutDropped(
+  object: JsonObject,
+  dropped: FieldSet,
+  isHeld: (path: FieldPath, isItem: boolean) => boolean,
+  prefix: FieldPath = [],
+): JsonObject {
+  return [...dropped.children].reduce((pruned, [segment, below]) => {
+    const path = [...prefix, segment];
+    const isItem = !segment.startsWith('f:');
+    const isKept =
+      (isItem && !below.isMember) || path.join() === 'f:metadata' || isHeld(path, isItem);
+    if (isKept) return withoutDropped(pruned, below, isHeld, path);
+    const place = resolvePath(pruned, path);
+    return place ? withoutValue(pruned, place) : pruned;
+  }, object);
+}
+
+export const heldIn = (fields: FieldSet) => (path: FieldPath, isItem: boolean) =>
+  isItem ? fields.has(path) : !fields.at(path).isEmpty;
+
+/** The live value with the stated one laid over it, list items matched by their keys. */
+export function overlay(live: Json | undefined, stated: Json, shape: FieldSet): Json {
+  if (isObject(live) && isObject(stated)) {
+    const merged = Object.entries(stated).map(([key, value]): [string, Json] => [
+      key,
+      overlay(child(live, key), value, shape.at([fieldSegment(key)])),
+    ]);
+    return { ...live, ...Object.fromEntries(merged) };
+  }
+  const isList = Array.isArray(live) && Array.isArray(stated);
+  const [from, to] = isList ? [members(live, shape), members(stated, shape)] : [];
+  if (!from || !to) return stated;
+  const items = [...to].map(([segment, item]) =>
+    overlay(from.get(segment), item, shape.at([segment])),
+  );
+  return [...items, ...[...from].filter(([segment]) => !to.has(segment)).map(([, item]) => item)];
+}

@@ -1,0 +1,164 @@
+import { objectId, type ObjectRef, type PlanRequest } from '@fieldwork/api';
+import { isEqual, isObject, objectAt, omit, withValue, type JsonObject } from '@fieldwork/json';
+import { UnknownKindError, type PreviewClient, type Resource, type Target } from '@fieldwork/kube';
+import {
+  cleanExported,
+  type Diagnostic,
+  type Location,
+  type ManifestObject,
+} from '@fieldwork/manifest';
+import { Refusal } from '../refusal.ts';
+import { CRD, groupKind } from '../stages.ts';
+import type { Environment } from '../step.ts';
+import { resourcesOf } from './definitions.ts';
+
+interface Identified {
+  id: string;
+  ref: ObjectRef;
+  source: ManifestObject;
+  /** As it will be sent: in its namespace, and cleaned of what an export carries. */
+  body: JsonObject;
+  notices: Diagnostic[];
+}
+
+/** One object of the manifest, and where it goes. */
+export interface Subject extends Identified {
+  target: Target;
+  /** Its CRD, where that is in the same manifest. */
+  definition?: ManifestObject;
+}
+
+/** An object of a kind that the cluster does not serve. */
+export interface Unknown extends Identified {
+  error: UnknownKindError;
+}
+
+const NAMESPACE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+export async function identify(
+  objects: ManifestObject[],
+  request: PlanRequest,
+  client: PreviewClient,
+  { namespace: contextNamespace, signal }: Environment,
+): Promise<{ subjects: (Subject | Unknown)[]; diagnostics: Diagnostic[] }> {
+  const fallback = request.namespace || contextNamespace;
+  if (!NAMESPACE_NAME.test(fallback)) {
+    throw new Refusal('invalid-request', `"${fallback}" is not a valid namespace name.`);
+  }
+  const kindOf = ({ apiVersion, kind }: { apiVersion: string; kind: string }) =>
+    `${apiVersion} ${kind}`;
+  const defined = new Map(
+    objects
+      .filter((object) => groupKind(object) === CRD)
+      .flatMap((crd) =>
+        resourcesOf(crd.value).map((resource) => [kindOf(resource), { resource, crd }] as const),
+      ),
+  );
+  const lookUp = async (object: ManifestObject) => {
+    const found =
+      defined.get(kindOf(object))?.resource ??
+      (await client.resolve(object.apiVersion, object.kind, { signal }).catch((error: unknown) => {
+        if (error instanceof UnknownKindError) return error;
+        throw error;
+      }));
+    return [kindOf(object), found] as const;
+  };
+  const samples = new Map(objects.map((object) => [kindOf(object), object]));
+  const kinds = new Map(await Promise.all([...samples.values()].map(lookUp)));
+
+  const diagnostics: Diagnostic[] = [];
+  const subjects = new Map<string, Subject | Unknown>();
+  for (const source of objects) {
+    const found = kinds.get(kindOf(source));
+    if (!found) continue;
+    const subject =
+      found instanceof UnknownKindError
+        ? { ...locate(source, source.namespace), body: source.value, notices: [], error: found }
+        : {
+            ...prepare(source, found, fallback, request),
+            definition: defined.get(kindOf(source))?.crd,
+          };
+
+    const { namespace } = subject.ref;
+    if (
+      request.enforceNamespace &&
+      request.namespace &&
+      namespace &&
+      namespace !== request.namespace
+    ) {
+      diagnostics.push({
+        severity: 'error',
+        code: 'namespace-mismatch',
+        message: `The namespace of ${source.kind} ${source.name}, "${namespace}", does not match the requested namespace "${request.namespace}". Change one of them, or request none.`,
+        location: source.locate(['metadata', 'namespace']),
+      });
+    }
+    const first = subjects.get(subject.id);
+    if (first) diagnostics.push(duplicate(first, subject));
+    else subjects.set(subject.id, subject);
+  }
+  if (diagnostics.some(({ severity }) => severity === 'error')) {
+    throw Refusal.of('invalid-manifest', diagnostics);
+  }
+  return { subjects: [...subjects.values()], diagnostics };
+}
+
+function locate(source: ManifestObject, namespace: string | undefined) {
+  const { apiVersion, kind, name } = source;
+  const ref: ObjectRef = { apiVersion, kind, ...(namespace && { namespace }), name };
+  return { id: objectId(ref), ref, source };
+}
+
+function prepare(
+  source: ManifestObject,
+  resource: Resource,
+  fallback: string,
+  { subresource }: PlanRequest,
+): Subject {
+  const namespace = resource.namespaced ? source.namespace || fallback : undefined;
+  const keepStatus = subresource === 'status' || !resource.subresources.includes('status');
+  const { value, removed } = cleanExported(source.value, { keepStatus });
+  const metadata = omit(objectAt(value, 'metadata') ?? {}, ['namespace']);
+  const body = withValue(value, ['metadata'], namespace ? { ...metadata, namespace } : metadata);
+
+  const notices: Diagnostic[] = [];
+  const exported = removed.filter((path) => path[0] !== 'status');
+  if (exported[0]) {
+    notices.push({
+      severity: 'info',
+      code: 'export-cleaned',
+      message: `Left out, because the cluster sets them: ${exported.map((path) => path.join('.')).join(', ')}.`,
+      location: source.locate(exported[0]),
+    });
+  }
+  const { status } = source.value;
+  if (!keepStatus && isObject(status) && Object.keys(status).length > 0) {
+    notices.push({
+      severity: exported.length > 0 ? 'info' : 'warning',
+      code: 'status-ignored',
+      message: 'status is ignored here. To write it, apply to the status subresource.',
+      location: source.locate(['status']),
+    });
+  }
+  const target = { resource, namespace, name: source.name };
+  return { ...locate(source, namespace), target, body, notices };
+}
+
+function duplicate(first: Identified, second: Identified): Diagnostic {
+  const place = ({ file, line }: Location) => (file ? `${file}:${line}` : `line ${line}`);
+  const { location } = second.source;
+  const twice = `${second.id} appears at ${place(first.source.location)} and at ${place(location)}`;
+  return isEqual(first.body, second.body)
+    ? {
+        severity: 'info',
+        code: 'duplicate-object',
+        message: `${twice}, identically. It is applied once.`,
+        location,
+      }
+    : {
+        severity: 'error',
+        code: 'conflicting-duplicate',
+        message: `${twice}, with different content. Remove or rename one.`,
+        location,
+      };
+}

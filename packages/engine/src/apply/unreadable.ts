@@ -1,0 +1,55 @@
+import type { JsonObject } from '@fieldwork/json';
+import type { ApiError } from '@fieldwork/kube';
+import { describeWarnings } from '../describe/failure.ts';
+import { uidOf, versionOf } from '../preconditions.ts';
+import { outcome, type Evaluation } from '../step.ts';
+import { effectOn, errorSubject, type ApplyContext } from './context.ts';
+import { evaluateApply } from './evaluate.ts';
+import { toStoredForm } from './secrets.ts';
+import type { Subject } from './subjects.ts';
+
+/**
+ * For someone who may patch an object but not read it. The dry run answers with the whole merged
+ * object, of which only its identity is kept.
+ */
+export async function evaluateUnreadable(
+  context: ApplyContext,
+  subject: Subject,
+  refusal: ApiError,
+): Promise<Evaluation> {
+  const { client, fieldManager, signal, request } = context;
+  if (request.subresource) throw refusal;
+  const body = toStoredForm(subject.body, undefined);
+  const force = request.forceConflicts ?? false;
+  const { object, created, warnings } = await client.dryRun.apply(subject.target, body, {
+    fieldManager,
+    force,
+    signal,
+  });
+  if (created) return evaluateApply(context, subject, undefined);
+
+  const live: JsonObject = {
+    metadata: { uid: uidOf(object) ?? '', resourceVersion: versionOf(object) ?? '' },
+  };
+  const message = `You may change this object but not read it, so there is no diff, and no undo. ${refusal.message}`;
+  const notice = {
+    severity: 'warning',
+    code: 'unreadable',
+    message,
+    location: subject.source.locate(['kind']),
+  } as const;
+  return {
+    outcome: outcome('configured', 'server', {
+      notices: [notice, ...describeWarnings(warnings, errorSubject(subject, object))],
+    }),
+    effect: {
+      ...effectOn(context, subject),
+      request: [body, force],
+      live,
+      expected: body,
+      changes: [],
+      unreadable: true,
+      writes: [{ verb: 'apply', body, force }],
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import type { StepError } from '@fieldwork/api';
+import { scrubSecrets } from '@fieldwork/fields';
+import type { Json, JsonPath } from '@fieldwork/json';
+import { ApiError, ConnectionError, UnknownKindError } from '@fieldwork/kube';
+import type { Diagnostic, Location } from '@fieldwork/manifest';
+import { outcome, type Evaluation } from '../step.ts';
+import { findErrorPath } from './errorPath.ts';
+
+/** A step cannot go on, for a reason of our own finding. The message quotes no value. */
+export class StepFailure extends Error {
+  override readonly name = 'StepFailure';
+  readonly code: string;
+  /** Where in the object the fault lies. */
+  readonly path: JsonPath | undefined;
+
+  constructor(code: string, message: string, path?: JsonPath) {
+    super(message);
+    this.code = code;
+    this.path = path;
+  }
+}
+
+/** What an error is about: to place its causes, and to keep Secret values out of its text. */
+export interface ErrorSubject {
+  objects: readonly (Json | undefined)[];
+  body?: Json;
+  locate?: (path: JsonPath) => Location;
+}
+
+/** The server answers 500 to these, although the fault is in the input. */
+const BAD_INPUT = /failed to (create typed patch object|convert new object)/;
+const FAULT_LINE = /(?:^\s*|\): )(\.\S.*?): ((?:field not|expected|duplicate|element|assoc).*)$/gm;
+const IMMUTABLE =
+  /immutable|may not change|cannot change|updates to \w+ spec|pod updates may not|self == oldSelf/i;
+
+const CODES = new Map([
+  [400, 'invalid'],
+  [401, 'unauthorized'],
+  [403, 'forbidden'],
+  [404, 'not-found'],
+  [409, 'conflict'],
+  [413, 'too-large'],
+  [422, 'invalid'],
+  [429, 'throttled'],
+]);
+
+export function immutableFields(error: unknown): string[] {
+  if (!(error instanceof ApiError) || error.status !== 422) return [];
+  const causes = error.causes.filter(({ message }) => IMMUTABLE.test(message));
+  return [...new Set(causes.map(({ field }) => field ?? ''))].filter(Boolean);
+}
+
+export function describeError(error: unknown, subject: ErrorSubject): StepError {
+  const scrub = (text: string) => scrubSecrets(text, subject.objects);
+  const plain = (code: string, message: string, path?: JsonPath): StepError => ({
+    code,
+    message,
+    causes: path && subject.locate ? [{ message, location: subject.locate(path) }] : [],
+  });
+  if (error instanceof StepFailure) return plain(error.code, error.message, error.path);
+  if (error instanceof UnknownKindError) {
+    const line = error.missing === 'kind' ? 'kind' : 'apiVersion';
+    const code = error.missing === 'unavailable' ? 'unavailable' : `unknown-${error.missing}`;
+    return plain(code, error.message, [line]);
+  }
+  if (error instanceof ConnectionError) return plain('unreachable', scrub(error.message));
+  if (!(error instanceof ApiError)) {
+    return plain('internal', scrub(error instanceof Error ? error.message : String(error)));
+  }
+
+  const isBadInput = BAD_INPUT.test(error.message);
+  const stated = isBadInput
+    ? [...error.message.matchAll(FAULT_LINE)].map(([, field, message = '']) => ({ field, message }))
+    : error.causes;
+  const causes = new Map(stated.map((cause) => [`${cause.field} ${cause.message}`, cause]));
+  return {
+    code: isBadInput ? 'invalid' : (CODES.get(error.status) ?? 'server-error'),
+    message: scrub(error.message),
+    status: error.status,
+    causes: [...causes.values()].map(({ field, message }) => ({
+      field,
+      message: scrub(message),
+      location: field ? subject.locate?.(findErrorPath(subject.body, field)) : undefined,
+    })),
+  };
+}
+
+export function describeWarnings(warnings: readonly string[], subject: ErrorSubject): Diagnostic[] {
+  return [...new Set(warnings)].map((text) => ({
+    severity: 'warning',
+    code: 'server-warning',
+    message: scrubSecrets(text, subject.objects),
+    location: subject.locate?.(findErrorPath(subject.body, /^(\S+): /.exec(text)?.[1] ?? 'kind')),
+  }));
+}
+
+export function failed(error: unknown, subject: ErrorSubject): Evaluation {
+  const described = describeError(error, subject);
+  const answered = error instanceof ApiError;
+  const verification = answered && described.code === 'invalid' ? 'server' : 'none';
+  const notices = describeWarnings(answered ? error.warnings : [], subject);
+  return { outcome: outcome('failed', verification, { error: described, notices }) };
+}

@@ -1,0 +1,153 @@
+import type { OwnedField, OwnershipChange, ReleasedField } from '@fieldwork/api';
+import {
+  allFields,
+  FieldSet,
+  fieldsOf,
+  fieldValue,
+  isWithin,
+  maskSecret,
+  ownerId,
+  ownersOf,
+  readManagedFields,
+  resolvePath,
+  type FieldPath,
+  type Owner,
+  type OwnerEntry,
+} from '@fieldwork/fields';
+import { isEqual, type JsonObject } from '@fieldwork/json';
+import { ifSmall, named } from './changes.ts';
+
+export const NO_OWNERSHIP_CHANGE: OwnershipChange = {
+  gained: [],
+  shared: [],
+  taken: [],
+  released: [],
+  destroyed: [],
+};
+
+export function othersThan(entries: readonly OwnerEntry[], ...owners: Owner[]): OwnerEntry[] {
+  const ids = owners.map(ownerId);
+  return entries.filter(({ owner }) => !ids.includes(ownerId(owner)));
+}
+
+/** Who owns a field or anything in it. */
+export function holdersOf(entries: readonly OwnerEntry[], path: FieldPath): Owner[] {
+  return entries.filter(({ fields }) => !fields.at(path).isEmpty).map(({ owner }) => owner);
+}
+
+/** Fields with their owners, leaving out one whose parent is listed with the same owners. */
+export function listOwned(fields: FieldSet, entries: readonly OwnerEntry[]): OwnedField[] {
+  const listed: OwnedField[] = [];
+  const idsOf = (owners: Owner[]) => owners.map(ownerId).join();
+  for (const path of fields.paths()) {
+    const owners = ownersOf(entries, path);
+    const parent = listed.findLast((other) => isWithin(path, other.path));
+    if (!parent || idsOf(parent.owners) !== idsOf(owners)) listed.push({ ...named(path), owners });
+  }
+  return listed;
+}
+
+interface Transition {
+  us: Owner;
+  /** Client-side managers whose fields become ours. */
+  adopted: Owner[];
+  body: JsonObject;
+  live: JsonObject;
+  after: JsonObject;
+  /** Fields that are taken in a conflict. */
+  contested: FieldSet;
+}
+
+/** What an apply does to ownership, from the managedFields before it and after. */
+export function describeOwnership(transition: Transition): OwnershipChange {
+  const { us, adopted, body, live, after, contested } = transition;
+  const [before, now] = [readManagedFields(live), readManagedFields(after)];
+  const [othersBefore, othersNow] = [othersThan(before, us), othersThan(now, us)];
+  const [oursBefore, oursNow] = [fieldsOf(before, us), fieldsOf(now, us)];
+  const isStated = (path: FieldPath) => resolvePath(body, path, { defaultedKeys: true });
+
+  // The server also records fields that no manifest states, such as a defaulted status.
+  const acquired = oursNow.difference(oursBefore).filter((path) => Boolean(isStated(path)));
+  const inherited = allFields(adopted.map((owner) => ({ owner, fields: fieldsOf(before, owner) })));
+  const shared = acquired.intersection(allFields(othersNow));
+  const taken = contested.union(acquired.intersection(inherited).difference(shared));
+
+  const isComparable = before.every(
+    (e) => ownerId(e.owner) !== ownerId(us) || e.owner.apiVersion === us.apiVersion,
+  );
+  const givenUp = oursBefore
+    .union(inherited.filter((path) => !isStated(path) && !isUntouched(path, live, after)))
+    .difference(oursNow)
+    .filter((path) => oursNow.at(path).isEmpty && !isStated(path))
+    .filter(
+      (path) => us.subresource === 'status' || path[0] !== 'f:status' || !resolvePath(after, path),
+    )
+    .filter((path) => isComparable || Boolean(resolvePath(live, path)));
+
+  const foreign = othersThan(before, us, ...adopted);
+  const destroyed = allFields(
+    foreign.map(({ owner, fields }) => ({
+      owner,
+      fields: fields.difference(fieldsOf(now, owner)),
+    })),
+  ).filter((path) => !contested.covers(path));
+
+  return {
+    gained: acquired.difference(shared).difference(taken).roots().map(named),
+    shared: listOwned(shared, othersNow),
+    taken: listOwned(taken, othersBefore),
+    released: describeReleased(givenUp, after, othersNow),
+    destroyed: listOwned(destroyed, foreign),
+  };
+}
+
+/** A client-side entry also owns the server's defaults, which come back as they were. */
+function isUntouched(path: FieldPath, live: JsonObject, after: JsonObject): boolean {
+  return isEqual(fieldValue(live, path), fieldValue(after, path));
+}
+
+function describeReleased(
+  givenUp: FieldSet,
+  after: JsonObject,
+  others: OwnerEntry[],
+): ReleasedField[] {
+  const shown = maskSecret(after);
+  const listed: ReleasedField[] = [];
+  for (const path of givenUp.paths()) {
+    const value = fieldValue(shown, path);
+    const owners = value === undefined ? [] : holdersOf(others, path);
+    const fate = value === undefined ? 'deleted' : owners.length > 0 ? 'kept' : 'default';
+    if (listed.findLast((other) => isWithin(path, other.path))?.fate === fate) continue;
+    listed.push({ ...named(path), owners, fate, value: ifSmall(value) });
+  }
+  return listed;
+}
+
+/** Other managers' fields that go when the object is deleted. Status goes without saying. */
+export function describeDeletion(live: JsonObject, fieldManager: string): OwnershipChange {
+  const foreign = readManagedFields(live).filter(
+    ({ owner }) => owner.manager !== fieldManager && owner.subresource !== 'status',
+  );
+  return { ...NO_OWNERSHIP_CHANGE, destroyed: listOwned(allFields(foreign), foreign) };
+}
+
+/** Every field whose owners differ between two sets of entries. */
+export function describeMoves(
+  before: readonly OwnerEntry[],
+  after: readonly OwnerEntry[],
+): OwnershipChange {
+  const differing = allFields(
+    [...before, ...after].map(({ owner }) => {
+      const [from, to] = [fieldsOf(before, owner), fieldsOf(after, owner)];
+      return { owner, fields: from.difference(to).union(to.difference(from)) };
+    }),
+  );
+  const moved = differing
+    .paths()
+    .map((path) => ({ ...named(path), from: ownersOf(before, path), to: ownersOf(after, path) }));
+  return { ...NO_OWNERSHIP_CHANGE, moved };
+}
+
+export function changesOwnership({ gained, shared, taken, released }: OwnershipChange): boolean {
+  return gained.length + shared.length + taken.length + released.length > 0;
+}

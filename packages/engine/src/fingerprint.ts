@@ -1,0 +1,71 @@
+import { createHmac } from 'node:crypto';
+import type { OwnedField } from '@fieldwork/api';
+import { contentOf, ownerId, pathId } from '@fieldwork/fields';
+import { canonicalJson, type Json } from '@fieldwork/json';
+import { uidOf } from './preconditions.ts';
+import type { Environment, Evaluation, Step } from './step.ts';
+
+/**
+ * `INTENT.VALUES`. The first part binds the request, the live object's identity, every value that
+ * would be overwritten or removed, and the changes of ownership. The second binds the resulting
+ * values, and is empty where no dry run gave them. They are apart because an admission webhook may
+ * put in something different at each request, which no fingerprint could hold still.
+ */
+export function fingerprintOf(
+  step: Step,
+  { outcome, effect, needs }: Evaluation,
+  { cluster, fingerprintKey }: Environment,
+): string | undefined {
+  if (!effect) return undefined;
+  const sign = (value: Json) =>
+    createHmac('sha256', fingerprintKey).update(canonicalJson(value)).digest('base64url');
+  const { ownership } = outcome;
+  const intent = sign({
+    cluster,
+    step: step.id,
+    action: outcome.action,
+    subresource: outcome.subresource ?? null,
+    fieldManager: effect.fieldManager,
+    uid: uidOf(effect.live) ?? null,
+    request: effect.request,
+    overwritten: effect.changes
+      .filter(({ type }) => type !== 'added')
+      .map(({ type, path, before }) => [type, pathId(path), before ?? null]),
+    conflicts: outcome.conflicts.map((c) => `${claim(c)} ${c.resolution}`).sort(),
+    gained: ownership?.gained.map(({ path }) => pathId(path)).sort() ?? [],
+    others: (['shared', 'taken', 'released', 'destroyed'] as const).map(
+      (list) => ownership?.[list].map(claim).sort() ?? [],
+    ),
+    moved: (ownership?.moved ?? [])
+      .map(({ path, from, to }) => claim({ path, owners: from }) + claim({ path, owners: to }))
+      .sort(),
+  });
+  if (needs?.length) return `${intent}.`;
+  const values =
+    effect.live || !effect.expected
+      ? effect.changes.map(({ path, after }) => [pathId(path), after ?? null])
+      : contentOf(effect.expected, { status: effect.withStatus });
+  return `${intent}.${sign(values)}`;
+}
+
+function claim({ path, owners }: Pick<OwnedField, 'path' | 'owners'>): string {
+  return pathId(path) + owners.map(ownerId).sort().join('');
+}
+
+/**
+ * Whether a step is still the one that was seen. `again` evaluates it once more: if even that
+ * differs in its values, the server makes them up as it goes, and the intent is all there is to hold.
+ */
+export async function isSameStep(
+  seen: string | undefined,
+  current: string | undefined,
+  again: () => Promise<string | undefined>,
+): Promise<boolean> {
+  if (seen === undefined || current === undefined) return false;
+  if (seen === current) return true;
+  const [intent, values] = current.split('.');
+  if (!seen.startsWith(`${intent}.`)) return false;
+  if (seen === `${intent}.` || values === '') return true;
+  const next = await again();
+  return next !== undefined && next !== current && next.startsWith(`${intent}.`);
+}

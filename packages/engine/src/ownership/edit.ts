@@ -1,0 +1,132 @@
+import type { FieldRef, OwnershipEdit } from '@fieldwork/api';
+import {
+  allFields,
+  FieldSet,
+  fieldSegment,
+  formatPath,
+  isWithin,
+  mergeEntries,
+  parseSegment,
+  pathId,
+  resolvePath,
+  readManagedFields,
+  isSecret,
+  type FieldPath,
+  type Owner,
+  type OwnerEntry,
+} from '@fieldwork/fields';
+import type { JsonObject } from '@fieldwork/json';
+import { printRef, refersTo } from '../apply/choices.ts';
+import { StepFailure } from '../describe/failure.ts';
+
+/** Keeps released fields alive. An unowned field is deleted once its parent is no longer applied. */
+export const HOLDER = 'fieldwork-unmanaged';
+
+export function recipientOf(edit: OwnershipEdit, fieldManager: string): string {
+  return edit.type === 'release' ? HOLDER : (edit.to ?? fieldManager);
+}
+
+/** The object's entries after an edit. No field that has an owner is left without one. */
+export function editOwnership(
+  live: JsonObject,
+  edit: OwnershipEdit,
+  recipient: string,
+): OwnerEntry[] {
+  const entries = readManagedFields(live);
+  const sources = entries.filter(({ owner }) => owner.manager === edit.from);
+  if (sources.length === 0) {
+    const managers = [...new Set(entries.map(({ owner }) => owner.manager))].join(', ');
+    throw new StepFailure(
+      'unknown-manager',
+      `${edit.from} owns nothing here. The managers are: ${managers || 'none'}.`,
+    );
+  }
+  if (recipient === edit.from)
+    throw new StepFailure('invalid', `The fields already belong to ${recipient}.`);
+
+  // The server records a Secret's key under `stringData`, where it protects nothing.
+  const stored = (path: FieldPath) =>
+    isSecret(live) && path[0] === 'f:stringData' ? ['f:data', ...path.slice(1)] : path;
+  const owned = allFields(sources).paths();
+  const roots =
+    edit.type === 'retire'
+      ? [[]]
+      : edit.fields.map((field) => findField(field, [...owned, ...owned.map(stored)], edit.from));
+  const isChosen = (path: FieldPath) =>
+    roots.some((root) => isWithin(path, root) || isWithin(stored(path), root));
+
+  const rest = entries.filter((entry) => !sources.includes(entry));
+  const alreadyHeld = edit.type === 'release' ? allFields(rest) : FieldSet.empty;
+  const edited = sources.flatMap(({ owner, fields }): OwnerEntry[] => {
+    const chosen = fields.filter(isChosen);
+    const paths = chosen.paths().map(stored);
+    const anchored = FieldSet.of([...paths, ...paths.flatMap((path) => anchorsOf(live, path))]);
+    return [
+      { owner, fields: fields.difference(chosen) },
+      { owner: entryFor(recipient, owner, rest), fields: anchored.difference(alreadyHeld) },
+    ];
+  });
+  return mergeEntries([...rest, ...edited]);
+}
+
+/** The one owned field, or parent of owned fields, that a reference names. */
+function findField(reference: FieldRef, owned: FieldPath[], manager: string): FieldPath {
+  const candidates = owned.flatMap((path) => path.map((_, i) => path.slice(0, i + 1)));
+  const matches = new Map(
+    candidates.filter((path) => refersTo(reference, path)).map((path) => [pathId(path), path]),
+  );
+  const [match, rival] = matches.values();
+  const printed = printRef(reference);
+  if (rival)
+    throw new StepFailure(
+      'invalid',
+      `${printed} names more than one field. Choose it on the page, or give the path as segments.`,
+    );
+  if (match) return match;
+  const set = FieldSet.of(owned);
+  const whole = owned.find(
+    (path) =>
+      set.at(path).children.size === 0 &&
+      /^[.[]/.test(printed.slice(formatPath(path).length)) &&
+      printed.startsWith(formatPath(path)),
+  );
+  const hint = whole ? ` It owns ${formatPath(whole)}, which can only be moved as a whole.` : '';
+  throw new StepFailure('not-owned', `${manager} does not own ${printed}.${hint}`);
+}
+
+/** Owning a field inside a list item does not keep the item, so its owner needs the item too. */
+function anchorsOf(live: JsonObject, path: FieldPath): FieldPath[] {
+  return path.flatMap((text, i) => {
+    const segment = parseSegment(text);
+    if (segment?.type !== 'key') return [];
+    const item = path.slice(0, i + 1);
+    const keys = Object.keys(segment.key).map((name) => [...item, fieldSegment(name)]);
+    return [item, ...keys.filter((key) => resolvePath(live, key))];
+  });
+}
+
+/**
+ * The recipient's own entry where it has one. A new one is an Apply entry, which its manager's
+ * next apply continues; as an Update entry it would conflict with that apply. An applier has only
+ * one, so paths in another version go to an Update entry. An applier to `scale` that omits
+ * replicas scales to 0, so no field is put there.
+ */
+function entryFor(manager: string, source: Owner, entries: OwnerEntry[]): Owner {
+  const { apiVersion, time } = source;
+  const subresource = source.subresource === 'scale' ? undefined : source.subresource;
+  const own = entries
+    .map(({ owner }) => owner)
+    .filter((owner) => owner.manager === manager && owner.subresource === subresource);
+  const inVersion = own.filter((owner) => owner.apiVersion === apiVersion);
+  const existing = inVersion.find(({ operation }) => operation === 'Apply') ?? inVersion[0];
+  const operation = own.some((owner) => owner.operation === 'Apply') ? 'Update' : 'Apply';
+  return (
+    existing ?? {
+      manager,
+      operation,
+      apiVersion,
+      ...(subresource && { subresource }),
+      ...(time && { time }),
+    }
+  );
+}

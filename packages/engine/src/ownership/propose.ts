@@ -1,0 +1,88 @@
+import {
+  DEFAULT_FIELD_MANAGER,
+  type OwnershipEdit,
+  type OwnershipPlanRequest,
+} from '@fieldwork/api';
+import { readManagedFields, sameOwnership, type OwnerEntry } from '@fieldwork/fields';
+import type { Diagnostic } from '@fieldwork/manifest';
+import { changesBetween } from '../describe/changes.ts';
+import { describeWarnings, StepFailure } from '../describe/failure.ts';
+import { describeMoves } from '../describe/ownership.ts';
+import { refuseOtherGroups } from '../groups.ts';
+import { liveStep } from '../liveStep.ts';
+import { send } from '../send.ts';
+import { Stage } from '../stages.ts';
+import { outcome, type Proposal, type Write } from '../step.ts';
+import { editOwnership, HOLDER, recipientOf } from './edit.ts';
+
+/** One step that changes who owns an object's fields, and no value. */
+export function proposeOwnershipEdit({ ref, edit }: OwnershipPlanRequest): Proposal {
+  return async (client, environment) => {
+    refuseOtherGroups([ref], environment.allowedGroups);
+    const { signal } = environment;
+    const fieldManager = DEFAULT_FIELD_MANAGER;
+    const recipient = recipientOf(edit, fieldManager);
+
+    const step = await liveStep(client, environment, ref, Stage.workloads, async (target, live) => {
+      if (!live) throw new StepFailure('not-found', 'The object does not exist.');
+      const before = readManagedFields(live);
+      const after = editOwnership(live, edit, recipient);
+      const write: Write = { verb: 'set-owners', entries: () => after };
+      const { object, warnings } = await send(
+        client.dryRun,
+        { target, fieldManager, signal },
+        write,
+        live,
+      );
+      // The server answers 200 to an edit that it ignores.
+      if (!sameOwnership(readManagedFields(object), after)) {
+        throw new StepFailure('ignored', 'The server would not store this change of owners.');
+      }
+      if (changesBetween(live, object, true).length > 0) {
+        throw new StepFailure(
+          'values-change',
+          'The server would change values too, which an admission webhook can cause.',
+        );
+      }
+      return {
+        outcome: outcome('configured', 'server', {
+          ownershipOnly: true,
+          ownership: describeMoves(before, after),
+          notices: [
+            ...consequences(edit, recipient, after),
+            ...describeWarnings(warnings, { objects: [live] }),
+          ],
+        }),
+        effect: {
+          target,
+          fieldManager,
+          request: edit.type,
+          live,
+          expected: object,
+          changes: [],
+          withStatus: false,
+          writes: [write],
+        },
+      };
+    });
+    return { steps: [step] };
+  };
+}
+
+function consequences(edit: OwnershipEdit, recipient: string, after: OwnerEntry[]): Diagnostic[] {
+  const applies = (manager: string) =>
+    after.some(({ owner }) => owner.manager === manager && owner.operation === 'Apply');
+  const notices: Diagnostic[] = [];
+  if (recipient === HOLDER) {
+    const message = `Fields that nobody else owns go to ${HOLDER}, which never writes. Left unowned, they could be deleted with their parent.`;
+    notices.push({ severity: 'info', code: 'holder', message });
+  } else if (applies(recipient)) {
+    const message = `If ${recipient} next applies this object without these fields, they are deleted or reset.`;
+    notices.push({ severity: 'warning', code: 'recipient-applies', message });
+  }
+  if (edit.type !== 'retire') {
+    const message = `Remove these fields from what ${edit.from} writes, or its next write claims them again.`;
+    notices.push({ severity: 'info', code: 'source-writes', message });
+  }
+  return notices;
+}

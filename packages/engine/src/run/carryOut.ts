@@ -1,0 +1,178 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathId, readManagedFields } from '@fieldwork/fields';
+import { isEqual } from '@fieldwork/json';
+import type { KubeClient } from '@fieldwork/kube';
+import { describeChanges } from '../describe/changes.ts';
+import { describeError, describeWarnings } from '../describe/failure.ts';
+import { fingerprintOf, isSameStep } from '../fingerprint.ts';
+import type { Journal } from '../journal.ts';
+import { hasMoved, isFieldConflict, MAX_ATTEMPTS, pauseBefore, uidOf } from '../preconditions.ts';
+import {
+  isBlocked,
+  type Effect,
+  type Environment,
+  type Evaluation,
+  type Outcome,
+  type Step,
+} from '../step.ts';
+import { safely } from './plan.ts';
+import { waitUntilServed } from './served.ts';
+import { StepWriter } from './stepWriter.ts';
+import { givesChanges } from './verify.ts';
+
+export interface Run {
+  client: KubeClient;
+  environment: Environment;
+  signal: AbortSignal;
+  journal: Journal;
+  /** By step id, for the steps that have ended. */
+  results: Map<string, Outcome>;
+}
+
+/** The API server's caches learn of a new CRD, account or class a moment after it is written. */
+const CATCH_UP_PAUSES_MS = [50, 100, 200, 400, 800, 1600];
+
+/** Writes one step, provided that it still does what was planned. Never throws. */
+export async function carryOut(run: Run, step: Step, planned: Evaluation): Promise<Outcome> {
+  const unmet = planned.needs?.find((id) => !succeeded(run.results.get(id)));
+  if (unmet) {
+    return {
+      ...planned.outcome,
+      action: 'skipped',
+      reason: `It needs ${unmet}, which was not written.`,
+    };
+  }
+
+  const writer = new StepWriter(run, step);
+  let current = planned;
+  for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
+    if (attempt > 0 || planned.needs?.length) {
+      await pauseBefore(attempt);
+      current = await recheck(run, step, planned);
+      if (!current.effect || current.outcome.action === 'failed') return current.outcome;
+      if (!(await isAsPlanned(run, step, planned, current)))
+        return staleOutcome(current, planned.outcome.fingerprint);
+    }
+    const { effect } = current;
+    const outcome = { ...current.outcome, fingerprint: planned.outcome.fingerprint };
+    if (!effect?.writes.length || isBlocked(outcome)) return outcome;
+    try {
+      await writer.writeAll(effect);
+      await waitUntilServed(run.client, writer.object, run.signal);
+      return succeededOutcome(outcome, effect, writer);
+    } catch (error) {
+      if (writer.written === 'no' && (hasMoved(error) || isFieldConflict(error))) continue;
+      return failedOutcome(outcome, effect, writer, error);
+    }
+  }
+  const reason = `The object changed before each of ${MAX_ATTEMPTS} attempts to write it.`;
+  return { ...current.outcome, action: 'stale', reason };
+}
+
+function succeeded(outcome: Outcome | undefined): boolean {
+  return outcome !== undefined && !isBlocked(outcome) && outcome.action !== 'skipped';
+}
+
+async function recheck(run: Run, step: Step, planned: Evaluation): Promise<Evaluation> {
+  let evaluation = await safely(() => step.recheck(), run.signal);
+  for (const pause of planned.needs?.length ? CATCH_UP_PAUSES_MS : []) {
+    if (evaluation.outcome.error?.status === undefined) break;
+    await sleep(pause);
+    evaluation = await safely(() => step.recheck(), run.signal);
+  }
+  return evaluation;
+}
+
+export function isAsSeen(
+  run: Run,
+  step: Step,
+  seen: string | undefined,
+  current: Evaluation,
+): Promise<boolean> {
+  const sign = (evaluation: Evaluation) => fingerprintOf(step, evaluation, run.environment);
+  return isSameStep(seen, sign(current), async () =>
+    sign(await safely(() => step.recheck(), run.signal)),
+  );
+}
+
+/** A step that could not be dry-run may gain defaults, but must overwrite nothing unforeseen. */
+async function isAsPlanned(
+  run: Run,
+  step: Step,
+  planned: Evaluation,
+  current: Evaluation,
+): Promise<boolean> {
+  if (!planned.needs?.length) return isAsSeen(run, step, planned.outcome.fingerprint, current);
+  const [before, now] = [planned.effect, current.effect];
+  if (!before || !now) return false;
+  if (uidOf(before.live) !== uidOf(now.live)) return !before.live && isFurniture(run, step, now);
+  const foreseen = new Map(before.changes.map((change) => [pathId(change.path), change.before]));
+  return now.changes.every(
+    ({ type, path, before: old }) => type === 'added' || isEqual(foreseen.get(pathId(path)), old),
+  );
+}
+
+/** Whether this is what the cluster puts in each new namespace, like the `default` account. */
+function isFurniture(run: Run, step: Step, { live }: Effect): boolean {
+  return (
+    run.results.get(`namespace/${step.ref.namespace}`)?.action === 'created' &&
+    readManagedFields(live).every(({ owner }) => owner.manager === 'kube-controller-manager')
+  );
+}
+
+/** It shows what would happen now, but has no fingerprint: that takes a new preview. */
+export function staleOutcome({ outcome }: Evaluation, seen: string | undefined): Outcome {
+  const reason =
+    seen === undefined
+      ? 'This step was not in the preview, or could not be applied then. Preview again.'
+      : 'The object or the request has changed since the preview. Preview again.';
+  return { ...outcome, action: 'stale', reason, fingerprint: undefined };
+}
+
+function succeededOutcome(outcome: Outcome, effect: Effect, writer: StepWriter): Outcome {
+  const { live, withStatus } = effect;
+  const subject = { objects: [live, effect.expected, writer.object] };
+  const notices = [...outcome.notices, ...writer.notices];
+  for (const warning of describeWarnings(writer.warnings, subject)) {
+    if (!notices.some(({ message }) => message === warning.message)) notices.push(warning);
+  }
+  if (effect.unreadable) return { ...outcome, notices, written: 'yes' };
+  if (
+    outcome.action === 'configured' &&
+    effect.writes.length === 1 &&
+    !givesChanges(effect, live, writer.object)
+  ) {
+    const message =
+      'The server stored something other than its dry run gave, which an admission webhook can cause. The diff shows what was stored.';
+    notices.push({ severity: 'warning', code: 'differs-from-preview', message });
+  }
+  return {
+    ...outcome,
+    ...describeChanges(live, writer.object, withStatus),
+    notices,
+    written: 'yes',
+  };
+}
+
+function failedOutcome(
+  outcome: Outcome,
+  effect: Effect,
+  writer: StepWriter,
+  cause: unknown,
+): Outcome {
+  const error = describeError(cause, { objects: [effect.live, effect.expected] });
+  if (writer.written === 'unknown') {
+    error.message += ' The write may or may not have landed: check the object.';
+  } else if (writer.written === 'partly') {
+    error.message += ` Already written: ${writer.landed.join(', ')}. Apply again to finish, or undo the run.`;
+  }
+  const notices = [...outcome.notices, ...writer.notices];
+  return {
+    ...outcome,
+    action: 'failed',
+    ownershipOnly: undefined,
+    error,
+    notices,
+    written: writer.written,
+  };
+}

@@ -1,0 +1,59 @@
+import type { StreamEvent } from '@fieldwork/api';
+import type { PreviewClient } from '@fieldwork/kube';
+import pLimit from 'p-limit';
+import { failed } from '../describe/failure.ts';
+import { fingerprintOf } from '../fingerprint.ts';
+import {
+  outcome,
+  type Draft,
+  type Environment,
+  type Evaluation,
+  type Proposal,
+  type Step,
+} from '../step.ts';
+import { Report, streamOf, type Emit } from './stream.ts';
+
+/** Steps in progress at once. The connection has its own bound, shared with other plans. */
+export const CONCURRENCY = 32;
+
+/** Previews each step and writes nothing. It throws only before its first event. */
+export function plan(
+  proposal: Proposal,
+  client: PreviewClient,
+  environment: Environment,
+): AsyncGenerator<StreamEvent> {
+  return streamOf(environment.signal, async (emit, signal) => {
+    const draft = await proposal(client, { ...environment, signal });
+    const report = new Report(draft.steps, emit, environment);
+    await previewAll(draft, emit, signal, (step, evaluation) => {
+      const fingerprint = fingerprintOf(step, evaluation, environment);
+      report.add(step, { ...evaluation.outcome, fingerprint });
+    });
+    report.finish(signal.aborted ? 'cancelled' : undefined);
+  });
+}
+
+export async function previewAll(
+  draft: Draft,
+  emit: Emit,
+  signal: AbortSignal,
+  onPreview: (step: Step, evaluation: Evaluation) => void | Promise<void>,
+): Promise<void> {
+  await pLimit(CONCURRENCY).map(draft.steps, async (step) =>
+    onPreview(step, await safely(() => step.preview(), signal)),
+  );
+  if (signal.aborted) return;
+  for (const diagnostic of draft.diagnostics?.() ?? []) emit({ type: 'diagnostic', ...diagnostic });
+}
+
+/** One step's trouble never ends the stream. */
+export async function safely(
+  evaluate: () => Promise<Evaluation>,
+  signal: AbortSignal,
+): Promise<Evaluation> {
+  const evaluation = signal.aborted
+    ? undefined
+    : await evaluate().catch((error: unknown) => failed(error, { objects: [] }));
+  if (evaluation && !signal.aborted) return evaluation;
+  return { outcome: outcome('skipped', 'none', { reason: 'Cancelled.' }) };
+}

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { groupOf } from '@fieldwork/api';
+import { listAt, stringAt, type JsonObject } from '@fieldwork/json';
+import type { Reader } from '@fieldwork/kube';
+import { resourcesOf } from '../apply/definitions.ts';
+import { StepFailure } from '../describe/failure.ts';
+
+const TIMEOUT_SECONDS = 30;
+
+/** After writing a CRD, waits until its kind can be used. Anything else is ready at once. */
+export async function waitUntilServed(
+  client: Reader,
+  written: JsonObject | undefined,
+  signal: AbortSignal,
+): Promise<void> {
+  const apiVersion = stringAt(written, 'apiVersion') ?? '';
+  if (
+    written?.['kind'] !== 'CustomResourceDefinition' ||
+    groupOf(apiVersion) !== 'apiextensions.k8s.io'
+  )
+    return;
+
+  const wanted = resourcesOf(written);
+  const name = stringAt(written, 'metadata', 'name') ?? '';
+  const resource = await client.resolve(apiVersion, 'CustomResourceDefinition');
+  const deadline = Date.now() + TIMEOUT_SECONDS * 1000;
+  for (let round = 1; !signal.aborted; round++) {
+    await sleep(Math.min(50 * round, 500));
+    const served = await client.resources({ fresh: true });
+    const isServed = ({ apiVersion, kind, plural }: (typeof wanted)[number]) =>
+      served.some((r) => r.apiVersion === apiVersion && r.kind === kind && r.plural === plural);
+    if (wanted.every(isServed)) return;
+    // A CRD can be a megabyte, so its conditions are read only when it is slow to appear.
+    if (round < 5) continue;
+
+    const refusal = listAt(await client.get({ resource, name }), 'status', 'conditions').find(
+      (c) => stringAt(c, 'type') === 'NamesAccepted' && stringAt(c, 'status') === 'False',
+    );
+    if (refusal || Date.now() > deadline) {
+      const why = stringAt(refusal, 'message') ?? `it did not appear within ${TIMEOUT_SECONDS} s`;
+      throw new StepFailure('not-served', `The CRD was written, but is not served: ${why}.`);
+    }
+  }
+}

@@ -1,0 +1,192 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { readManagedFields, sameOwnership, writeManagedFields } from '@fieldwork/fields';
+import { listAt, withValue, type JsonObject } from '@fieldwork/json';
+import { ApiError, ConnectionError, type KubeClient } from '@fieldwork/kube';
+import type { Diagnostic } from '@fieldwork/manifest';
+import { StepFailure } from '../describe/failure.ts';
+import type { Journal, WriteIntent, WriteOutcome } from '../journal.ts';
+import { hasMoved, MAX_ATTEMPTS, pauseBefore, uidOf, versionOf } from '../preconditions.ts';
+import { send } from '../send.ts';
+import type { Effect, Outcome, Step, Write } from '../step.ts';
+import { givesChanges, showsWrite } from './verify.ts';
+
+const DELETE_TIMEOUT_SECONDS = 120;
+/** Sending again is safe, since the precondition lets at most one of the requests land. */
+const MAX_SENDS = 3;
+
+const DONE: Record<Write['verb'], string> = {
+  apply: 'the apply',
+  patch: 'the change of values',
+  'set-owners': 'the change of owners',
+  delete: 'the delete',
+};
+
+interface Surroundings {
+  client: KubeClient;
+  journal: Journal;
+}
+
+/** Sends one step's writes, each journalled before and after, and remembers how far it got. */
+export class StepWriter {
+  written: NonNullable<Outcome['written']> = 'no';
+  /** The object as the last write left it. */
+  object: JsonObject | undefined;
+  readonly landed: string[] = [];
+  readonly warnings: string[] = [];
+  readonly notices: Diagnostic[] = [];
+
+  private sequence = 0;
+  private readonly run: Surroundings;
+  private readonly step: Step;
+
+  constructor(run: Surroundings, step: Step) {
+    this.run = run;
+    this.step = step;
+  }
+
+  /** Cancelling does not interrupt this: a step that has begun is better finished. */
+  async writeAll(effect: Effect): Promise<void> {
+    this.object = effect.live;
+    for (const [index, write] of effect.writes.entries()) {
+      await (index === 0 ? this.write(effect, write) : this.followUp(effect, write));
+      if (write.verb === 'delete' && write.wait) await this.waitUntilGone(effect);
+    }
+    this.written = 'yes';
+  }
+
+  /** A later write goes on past others' edits to the same object, for `verify` to judge. */
+  private async followUp(effect: Effect, write: Write): Promise<void> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.write(effect, write);
+      } catch (error) {
+        if (!hasMoved(error) || attempt === MAX_ATTEMPTS) throw error;
+      }
+      await pauseBefore(attempt);
+      const current = await this.run.client.get(effect.target);
+      if (uidOf(current) !== uidOf(this.object)) {
+        throw new StepFailure('moved', 'Someone else created or deleted the object meanwhile.');
+      }
+      this.object = current;
+    }
+  }
+
+  private async write(effect: Effect, write: Write): Promise<void> {
+    const before = this.object;
+    if (write.verb === 'apply' && write.verify) {
+      const { object } = await send(this.run.client.dryRun, effect, write, before);
+      if (!givesChanges(effect, before, object)) {
+        throw new StepFailure(
+          'mispredicted',
+          'No value was changed: the apply would not have been as previewed.',
+        );
+      }
+    }
+
+    const entries = write.verb === 'set-owners' && before ? write.entries(before) : undefined;
+    const intent: WriteIntent = {
+      step: this.step.id,
+      sequence: this.sequence++,
+      ref: this.step.ref,
+      verb: write.verb,
+      subresource: 'subresource' in write ? write.subresource : undefined,
+      fieldManager: effect.fieldManager,
+      before: effect.unreadable ? undefined : before,
+      unreadable: effect.unreadable,
+      expected:
+        entries && before
+          ? withValue(before, ['metadata', 'managedFields'], writeManagedFields(entries))
+          : write.verb === 'delete' || effect.unreadable
+            ? undefined
+            : effect.expected,
+    };
+    await this.run.journal.intend(intent).catch((cause: unknown) => {
+      const why = cause instanceof Error ? cause.message : String(cause);
+      throw new StepFailure(
+        'journal',
+        `Not written, because history could not be recorded: ${why}`,
+      );
+    });
+
+    const earlier = this.written;
+    try {
+      this.object = await this.sendUntilKnown(effect, write, intent);
+    } catch (error) {
+      await this.record(intent, { landed: this.written === 'unknown' ? 'unknown' : 'no' });
+      if (this.written !== 'unknown') this.written = earlier;
+      throw error;
+    }
+    this.written = 'partly';
+    this.landed.push(DONE[write.verb]);
+    await this.record(intent, {
+      landed: 'yes',
+      after: effect.unreadable ? undefined : this.object,
+    });
+
+    if (entries && !sameOwnership(readManagedFields(this.object), entries)) {
+      throw new StepFailure(
+        'ignored',
+        'The server accepted the change of owners, but did not store it.',
+      );
+    }
+  }
+
+  /** When no answer comes, looks at the object to learn whether the write landed. */
+  private async sendUntilKnown(
+    effect: Effect,
+    write: Write,
+    intent: WriteIntent,
+  ): Promise<JsonObject | undefined> {
+    const { client } = this.run;
+    const [before, earlier] = [this.object, this.written];
+    for (let sends = 1; ; sends++) {
+      try {
+        const { object, warnings } = await send(client.write, effect, write, before);
+        this.warnings.push(...warnings);
+        if (write.verb === 'delete') return undefined;
+        if (intent.subresource !== 'scale' || !effect.expected) return object;
+        // The answer is a Scale, and a second read could hold someone else's edit.
+        return withValue(effect.expected, ['metadata', 'resourceVersion'], versionOf(object) ?? '');
+      } catch (error) {
+        if (sends === 1 && !mayHaveLanded(error)) throw error;
+        this.written = 'unknown';
+        await sleep(200 * sends);
+        const current = await client.get(effect.target).catch(() => Promise.reject(error));
+        if (showsWrite(intent, current)) return write.verb === 'delete' ? undefined : current;
+        // Once the object has moved on, the precondition keeps a late arrival out.
+        if (versionOf(current) !== versionOf(before)) this.written = earlier;
+        if (this.written !== 'unknown' || sends === MAX_SENDS || !mayHaveLanded(error)) throw error;
+      }
+    }
+  }
+
+  private async record(intent: WriteIntent, result: Pick<WriteOutcome, 'landed' | 'after'>) {
+    const { step, sequence } = intent;
+    await this.run.journal.record({ step, sequence, ...result }).catch(() => {
+      const message =
+        'History holds the intent of this write, but its result could not be recorded.';
+      this.notices.push({ severity: 'warning', code: 'not-recorded', message });
+    });
+  }
+
+  private async waitUntilGone({ target, live }: Effect): Promise<void> {
+    const deadline = Date.now() + DELETE_TIMEOUT_SECONDS * 1000;
+    for (let round = 1; ; round++) {
+      const current = await this.run.client.get(target);
+      if (uidOf(current) !== uidOf(live)) return;
+      if (Date.now() > deadline) {
+        const finalizers = listAt(current, 'metadata', 'finalizers').map(String).join(', ');
+        const message = `The old object is still there after ${DELETE_TIMEOUT_SECONDS} s${finalizers && `, held by ${finalizers}`}.`;
+        throw new StepFailure('still-deleting', message);
+      }
+      await sleep(Math.min(50 * round, 1000));
+    }
+  }
+}
+
+/** A timeout or a proxy's error says nothing of what the API server did. */
+function mayHaveLanded(error: unknown): boolean {
+  if (error instanceof ConnectionError) return error.sent;
+  if (!(error instanceof ApiError) || error.status < 500) return false;
+  return !/webhook|too large|ResourceExhausted/i.test(error.message);
+}

@@ -1,0 +1,94 @@
+import { setMaxListeners } from 'node:events';
+import { Readable } from 'node:stream';
+import {
+  actionSchema,
+  type Action,
+  type ObjectEvent,
+  type StartEvent,
+  type StreamEvent,
+  type SummaryEvent,
+} from '@fieldwork/api';
+import { groupKind, NAMESPACE } from '../stages.ts';
+import { isBlocked, type Outcome, type Step } from '../step.ts';
+
+export type Emit = (event: StreamEvent) => void;
+
+/**
+ * Runs work that emits events from many tasks at once, as one stream. The work does not wait for
+ * the reader; a reader that leaves cancels it, and waits until it has wound down.
+ */
+export async function* streamOf(
+  outer: AbortSignal | undefined,
+  work: (emit: Emit, signal: AbortSignal) => Promise<void>,
+): AsyncGenerator<StreamEvent> {
+  const controller = new AbortController();
+  const cancel = () => controller.abort(outer?.reason);
+  if (outer?.aborted) cancel();
+  outer?.addEventListener('abort', cancel);
+  // Every request in flight listens.
+  setMaxListeners(0, controller.signal);
+
+  const events = new Readable({ objectMode: true, read: () => {} });
+  const finished = work((event) => events.push(event), controller.signal).finally(() =>
+    events.push(null),
+  );
+  const woundDown = finished.catch(() => {});
+  try {
+    yield* events as AsyncIterable<StreamEvent>;
+    await finished;
+  } finally {
+    outer?.removeEventListener('abort', cancel);
+    controller.abort();
+    await woundDown;
+  }
+}
+
+/** Emits a plan's or a run's `start`, each step's one result, and the `summary` of them. */
+export class Report {
+  private readonly results = new Map<Step, Pick<Outcome, 'action' | 'written'>>();
+  private readonly indexes: Map<Step, number>;
+  private readonly common: Pick<StartEvent, 'dryRun' | 'run' | 'namespaces'>;
+  private readonly emit: Emit;
+
+  constructor(steps: Step[], emit: Emit, { cluster, run }: { cluster: string; run?: string }) {
+    const touched = steps.map(({ ref }) =>
+      groupKind(ref) === NAMESPACE ? ref.name : ref.namespace,
+    );
+    const namespaces = [...new Set(touched.filter((name) => name !== undefined))].sort();
+    this.common = { dryRun: run === undefined, run, namespaces };
+    this.indexes = new Map(steps.map((step, index) => [step, index]));
+    this.emit = emit;
+    const listed = steps.map(({ id, ref, location }) => ({ id, ref, location }));
+    emit({ type: 'start', cluster, ...this.common, steps: listed });
+  }
+
+  get size(): number {
+    return this.results.size;
+  }
+
+  has(step: Step): boolean {
+    return this.results.has(step);
+  }
+
+  add(step: Step, outcome: Outcome): void {
+    const { id, ref, location } = step;
+    const index = this.indexes.get(step) ?? 0;
+    const event: ObjectEvent = { type: 'object', id, index, ref, location, ...outcome };
+    this.results.set(step, { action: outcome.action, written: outcome.written });
+    this.emit(event);
+  }
+
+  finish(stopped?: SummaryEvent['stopped']): void {
+    const results = [...this.results];
+    const count = (action: Action) => results.filter(([, r]) => r.action === action).length;
+    const counts = Object.fromEntries(actionSchema.options.map((a) => [a, count(a)]));
+    this.emit({
+      type: 'summary',
+      counts: counts as SummaryEvent['counts'],
+      ok: !stopped && !results.some(([, result]) => isBlocked(result)),
+      ...this.common,
+      stopped,
+      unknown: results.filter(([, r]) => r.written === 'unknown').map(([step]) => step.id),
+    });
+  }
+}

@@ -1,0 +1,45 @@
+import { groupOf, type ObjectRef } from '@fieldwork/api';
+
+export const NAMESPACE = 'Namespace';
+export const CRD = 'CustomResourceDefinition.apiextensions.k8s.io';
+
+/** A kind's name across versions: `Deployment.apps`, or `Namespace` in the core group. */
+export function groupKind({ apiVersion, kind }: Pick<ObjectRef, 'apiVersion' | 'kind'>): string {
+  const group = groupOf(apiVersion);
+  return group ? `${kind}.${group}` : kind;
+}
+
+export const Stage = {
+  definitions: 0,
+  configuration: 1,
+  bindings: 2,
+  workloads: 3,
+  interceptors: 4,
+} as const;
+
+const STAGES = new Map<string, number>([
+  [NAMESPACE, Stage.definitions],
+  [CRD, Stage.definitions],
+  ...[
+    'ServiceAccount',
+    'ConfigMap',
+    'Secret',
+    'ResourceQuota',
+    'LimitRange',
+    'Role.rbac.authorization.k8s.io',
+    'ClusterRole.rbac.authorization.k8s.io',
+    'PriorityClass.scheduling.k8s.io',
+    'RuntimeClass.node.k8s.io',
+    'StorageClass.storage.k8s.io',
+    'IngressClass.networking.k8s.io',
+  ].map((kind) => [kind, Stage.configuration] as const),
+  ['RoleBinding.rbac.authorization.k8s.io', Stage.bindings],
+  ['ClusterRoleBinding.rbac.authorization.k8s.io', Stage.bindings],
+  ['APIService.apiregistration.k8s.io', Stage.interceptors],
+]);
+
+/** Whatever intercepts requests goes last: its backend, in the same bundle, is not running yet. */
+export function stageOf(ref: ObjectRef): number {
+  if (groupOf(ref.apiVersion) === 'admissionregistration.k8s.io') return Stage.interceptors;
+  return STAGES.get(groupKind(ref)) ?? Stage.workloads;
+}

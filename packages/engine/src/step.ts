@@ -1,0 +1,97 @@
+import type { ObjectEvent, ObjectRef } from '@fieldwork/api';
+import type { FieldChange, OwnerEntry } from '@fieldwork/fields';
+import type { Json, JsonObject } from '@fieldwork/json';
+import type { Patch, PreviewClient, Propagation, Target } from '@fieldwork/kube';
+import type { Diagnostic, Location } from '@fieldwork/manifest';
+
+export interface Environment {
+  cluster: string;
+  /** The context's namespace. */
+  namespace: string;
+  fingerprintKey: Uint8Array;
+  /** Any group, if absent. The core group is `core` or the empty string. */
+  allowedGroups?: string[];
+  signal?: AbortSignal;
+}
+
+/** A way to make steps. It is given a client that cannot write. */
+export type Proposal = (client: PreviewClient, environment: Environment) => Promise<Draft>;
+
+export interface Draft {
+  steps: Step[];
+  /** Asked for once every step has been previewed. */
+  diagnostics?(): Diagnostic[];
+}
+
+/** What is wanted of one object. */
+export interface Step {
+  id: string;
+  ref: ObjectRef;
+  location?: Location;
+  /** Lower stages finish before higher ones start. */
+  stage: number;
+  /** Against the cluster as it is, allowing for what earlier stages will bring. */
+  preview(): Promise<Evaluation>;
+  /** Against the cluster as it is now, when earlier stages have run. */
+  recheck(): Promise<Evaluation>;
+}
+
+/** What a person is shown of a step. Nothing in it holds a Secret value. */
+export type Outcome = Omit<ObjectEvent, 'type' | 'id' | 'index' | 'ref' | 'location'>;
+
+export interface Evaluation {
+  outcome: Outcome;
+  /** Absent when the step cannot be carried out or shown at all. */
+  effect?: Effect;
+  /** Steps that must be written before this one can be dry-run for real. */
+  needs?: string[];
+}
+
+/** What a step would do, with Secret values in the clear. It never leaves the engine unmasked. */
+export interface Effect {
+  target: Target;
+  fieldManager: string;
+  /** All that was asked for: the submitted body, a delete's policy. */
+  request: Json;
+  live: JsonObject | undefined;
+  /** The object afterwards, with a marker for each value that a dry run only invents. */
+  expected: JsonObject | undefined;
+  changes: FieldChange[];
+  /** Whether `status` counts as content. */
+  withStatus: boolean;
+  /** The caller may write the object but not read it, so none of it may be shown. */
+  unreadable?: boolean;
+  writes: Write[];
+}
+
+/** The executor adds the precondition to each: the object as last seen, or its absence. */
+export type Write =
+  | {
+      verb: 'apply';
+      body: JsonObject;
+      force: boolean;
+      subresource?: string;
+      /** Dry-run first, and go on only if that gives the step's changes. */
+      verify?: boolean;
+    }
+  | { verb: 'patch'; patch: Patch; subresource?: string }
+  | { verb: 'set-owners'; entries(current: JsonObject): OwnerEntry[] }
+  | { verb: 'delete'; propagation: Propagation; wait: boolean };
+
+export function outcome(
+  action: Outcome['action'],
+  verification: Outcome['verification'],
+  details: Partial<Outcome> = {},
+): Outcome {
+  return { action, verification, notices: [], changes: [], conflicts: [], ...details };
+}
+
+export function withNotices(evaluation: Evaluation, notices: Diagnostic[]): Evaluation {
+  const all = [...notices, ...evaluation.outcome.notices];
+  return { ...evaluation, outcome: { ...evaluation.outcome, notices: all } };
+}
+
+/** Whether a step stands in the way of a run. */
+export function isBlocked({ action }: Pick<Outcome, 'action'>): boolean {
+  return action === 'failed' || action === 'conflict' || action === 'stale';
+}
