@@ -50,7 +50,7 @@ export const test = base.extend<Fixtures>({
     await provide(async (path = '/', server) => {
       const url = new URL(path, server?.url ?? baseURL);
       if (!url.searchParams.has('namespace')) url.searchParams.set('namespace', namespace);
-      await page.request.get(`${url.origin}/?token=${TOKEN}`, { maxRedirects: 0 });
+      url.searchParams.set('token', TOKEN);
       await page.goto(url.href);
     });
   },
