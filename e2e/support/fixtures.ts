@@ -8,7 +8,7 @@ interface Fixtures {
   /** A namespace of this test's own. */
   namespace: string;
   /** A proxy before the cluster; pass its kubeconfig to `serve`. */
-  proxy: Proxy;
+  apiProxy: Proxy;
   /** Starts another server, which ends with the test. */
   serve: (kubeconfig?: string, flags?: string[]) => Promise<Server>;
   /** Signs in and opens a path, in the test's namespace unless the path names another. */
@@ -28,7 +28,7 @@ export const test = base.extend<Fixtures>({
 
   namespace: async ({ cluster }, provide) => provide(await cluster.namespace('e2e')),
 
-  async proxy({ cluster }, provide) {
+  async apiProxy({ cluster }, provide) {
     const proxy = await cluster.proxy();
     await provide(proxy);
     await proxy.close();
