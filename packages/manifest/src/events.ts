@@ -36,6 +36,8 @@ const MESSAGES: [RegExp, string][] = [
 const OTHERWISE =
   'This is not valid YAML. Check that the line is indented like its neighbours, and put quotes round a value that holds ": " or starts with a symbol.';
 
+/** An unclosed quote makes every later line look mendable, and must not use up the budget. */
+const DOCUMENT_REPARSED_BYTES = 32 * 1024 * 1024;
 const OFFSETS = [
   'start',
   'valueStart',
@@ -55,6 +57,7 @@ export function documentEvents(original: string, base: number, budget: Budget): 
   let text = original;
   const padding: Padding = { width: 0, starts: [] };
   const padded = padding.starts;
+  let reparsed = 0;
   let runStart = 0;
   let runEnd = -1;
   for (;;) {
@@ -68,8 +71,9 @@ export function documentEvents(original: string, base: number, budget: Budget): 
       const offset = originalOffset(position, padding);
       const start = lineStart(original, offset);
       if (thrown.reason.startsWith('nesting exceeded')) throw overLimit('depth', base + offset);
-      budget.reparsedBytes -= position;
-      const mayRetry = budget.reparsedBytes > 0;
+      const mayRetry = budget.reparsedBytes > 0 && reparsed < DOCUMENT_REPARSED_BYTES;
+      reparsed += text.length;
+      budget.reparsedBytes -= text.length;
       if (mayRetry && thrown.reason === 'unknown escape sequence' && text[position] === "'") {
         text = `${text.slice(0, position)}"${text.slice(position + 1)}`;
       } else if (

@@ -1,5 +1,6 @@
 import { error, Refusal, type Finding, type Span, type Splice } from './finding.ts';
 import type { Budget } from './limits.ts';
+import { SLASH_COMMENT, SLASH_COMMENT_MESSAGE } from './lint.ts';
 import { TEMPLATE_MESSAGE } from './objects.ts';
 import { CURLY_MESSAGE, lines, oddLayout, oddSpace, wrongDash } from './pasted.ts';
 import { applySplices, indentStart, lineEnd, lineStart } from './source.ts';
@@ -95,6 +96,7 @@ function strayLine(line: string, start: number): Finding | undefined {
     const splices = [{ start, end: span.start, text: '' }];
     return error('invalid-separator', message, span, { title: 'Remove the indentation', splices });
   }
+  if (SLASH_COMMENT.test(line)) return error('syntax', SLASH_COMMENT_MESSAGE, span);
   if (/^(?:<{7}|={7}|>{7})(?: |$)/.test(line)) {
     return error('merge-conflict', 'This is a marker of a Git conflict. Resolve it first.', span);
   }

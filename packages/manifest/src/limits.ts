@@ -42,5 +42,5 @@ export interface Budget {
 }
 
 export function createBudget(): Budget {
-  return { entries: LIMITS.entries, aliasBytes: LIMITS.aliasBytes, reparsedBytes: 64 * MIB };
+  return { entries: LIMITS.entries, aliasBytes: LIMITS.aliasBytes, reparsedBytes: 128 * MIB };
 }

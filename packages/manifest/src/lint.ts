@@ -1,6 +1,6 @@
 /** Where kubectl's reading is probably not what was meant. No message quotes the text. */
 import { isObject, listAt, objectAt, type Json, type JsonPath } from '@fieldwork/json';
-import { quotingFix, warning, type Finding, type Report } from './finding.ts';
+import { quotingFix, Refusal, warning, type Finding, type Report } from './finding.ts';
 import type { FoundObject } from './objects.ts';
 import { isInt64, resolvePlain } from './scalars.ts';
 import type { Source } from './source.ts';
@@ -9,6 +9,10 @@ import { walk, type CollectionNode, type Entry, type Node, type ScalarNode } fro
 import { flatEntries, isMerge, keyOf, mergedMaps, plainScalarAt } from './values.ts';
 
 const KNOWN_TAG = /^!(?:!(?:str|int|float|bool|null|binary|timestamp|map|seq|merge))?$/;
+
+export const SLASH_COMMENT = /^\s*\/[/*]+\s/;
+export const SLASH_COMMENT_MESSAGE =
+  'Neither JSON nor YAML has // or /* comments. Remove it, or start it with # instead.';
 
 export function lintTree(source: Source, root: Node, report: Report): void {
   walk(root, (node, isKey) => {
@@ -20,6 +24,12 @@ export function lintTree(source: Source, root: Node, report: Report): void {
     }
     if (node.type === 'map') lintKeys(source, node, report);
     if (node.type === 'scalar' && node.style === 'plain' && node.tag === undefined) {
+      if ((isKey || node === root) && SLASH_COMMENT.test(node.text)) {
+        throw new Refusal('syntax', SLASH_COMMENT_MESSAGE, {
+          start: node.body,
+          end: node.body + 2,
+        });
+      }
       const finding = isKey ? changedKey(node) : roundedInteger(node);
       if (finding) report(finding);
     }

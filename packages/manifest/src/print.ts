@@ -6,7 +6,7 @@ import type { PrintedLine } from './types.ts';
 const INVISIBLE =
   /(?![\n\t ])[\p{Control}\p{Surrogate}\p{Separator}\u200B\u2060\uFEFF\uFFFD-\uFFFF]/gu;
 const NOT_PLAIN =
-  /^[\s,[\]{}#&*!|>'"%@`“”‘’„–—]|^[-?:](?: |$)|^(?:---|\.\.\.|~~~)|: | #|[\n\t]|[ :]$/;
+  /^[\s,[\]{}#&*!|>'"%@`“”‘’„–—]|^[-?:](?: |$)|^(?:---|\.\.\.|~~~|\/[/*]+\s)|: | #|[\n\t]|[ :]$/;
 // Text to kubectl, but a date, a base-60 number or a special key to other YAML 1.1 readers.
 const AMBIGUOUS = /^(?:\d{4}-\d\d?-\d\d?(?:$|[Tt ])|[-+]?\d[\d_]*(?::[0-5]?\d)+(?:\.\d*)?$|<<$|=$)/;
 /** go-yaml looks no further than 1,024 characters for a key's colon. */

@@ -53,6 +53,10 @@ class Reading {
     try {
       const misdecoded = wrongEncoding(source.text);
       if (misdecoded) return report(misdecoded);
+      if (source.name !== undefined && !/\S/.test(source.text)) {
+        const message = 'This file is empty. If a command wrote it, check that it succeeded.';
+        report(warning('empty-file', message, { start: 0, end: 0 }));
+      }
       const lost = source.text.indexOf('\uFFFD');
       if (lost >= 0) report(warning('encoding', LOST_CHARACTER, { start: lost, end: lost + 1 }));
       for (const piece of splitFile(source.text)) {

@@ -26,7 +26,7 @@ export function annotationHoldsValues(key: string, value: string): boolean {
     key === LAST_APPLIED ||
     key === 'openshift.io/token-secret.value' ||
     key === 'objectset.rio.cattle.io/applied' ||
-    /"(?:data|stringData)\\*"\s*:|^\s*(?:data|stringData):/m.test(value)
+    /"(?:data|stringData)\\*"\s*:|^ *(?:data|stringData):/m.test(value)
   );
 }
 
@@ -64,6 +64,7 @@ function search(written: Node, place: Place, found: SecretValues): void {
     if (key === LAST_APPLIED && value.type === 'scalar' && embedsSecret(value.text)) {
       found.nodes.add(value);
     }
+    if (key === 'secretGenerator' && place === 'object') collectEntry(entry, found);
     let inner: Place = place === 'schema' || key === 'openAPIV3Schema' ? 'schema' : 'nested';
     if (key === 'items' && place === 'object') {
       const isSecretList = textsOf(entries, 'kind').some((kind) => /^secrets?list$/i.test(kind));
@@ -90,7 +91,8 @@ function looksLikeSecret(entries: Entry[], place: 'object' | 'nested'): boolean 
   const kinds = textsOf(entries, 'kind');
   const versions = textsOf(entries, 'apiversion');
   const isCore =
-    versions.length === 0 || versions.some((version) => !/\w\.\w.*\/|apps\//.test(version));
+    versions.length === 0 ||
+    versions.some((version) => !/^(?:apps|[\w-]+\.[\w.-]+)\//.test(version));
   if (kinds.some((kind) => /^\W*secrets?\W*$/i.test(kind))) {
     // Other objects refer to Secrets by kind and name, and other groups have kinds of this name.
     return keys.has('data') || (isCore && (place === 'object' || keys.has('metadata')));
@@ -98,7 +100,8 @@ function looksLikeSecret(entries: Entry[], place: 'object' | 'nested'): boolean 
   if (!isCore || (kinds.length > 0 && kinds.every((kind) => /^configmap$/i.test(kind))))
     return false;
   // In the core group only ConfigMaps and Secrets have data.
-  if (keys.has('data')) return place === 'object' || keys.has('metadata') || versions.length > 0;
+  if (keys.has('data'))
+    return place === 'object' || versions.length > 0 || (kinds.length > 0 && keys.has('metadata'));
   const isUnfinished = kinds.length === 0 || kinds.some((kind) => /^sec/i.test(kind));
   return place === 'object' && isUnfinished && !keys.has('spec') && !keys.has('items');
 }

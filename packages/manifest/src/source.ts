@@ -4,12 +4,12 @@ import type { Diagnostic, Location, Range, SourceFile, TextEdit } from './types.
 /** A file's text, and the conversions between its offsets and its lines. */
 export class Source {
   readonly text: string;
-  readonly #name: string | undefined;
+  readonly name: string | undefined;
   #lineStarts: number[] | undefined;
 
   constructor({ name, text }: SourceFile) {
     this.text = text;
-    this.#name = name;
+    this.name = name;
   }
 
   get #starts(): number[] {
@@ -45,7 +45,7 @@ export class Source {
 
   locate(span: Span): Location {
     const range = this.range(span);
-    return this.#name === undefined ? range : { file: this.#name, ...range };
+    return this.name === undefined ? range : { file: this.name, ...range };
   }
 
   edit(splice: Splice): TextEdit {

@@ -24,7 +24,7 @@ export function* splitFile(text: string): Generator<Piece> {
     regions.some(
       (region) =>
         region.language === undefined &&
-        /^\W*(?:apiVersion|kind)"?:/m.test(text.slice(region.start, region.end)),
+        /^[-{" \t]*(?:apiVersion|kind)"?:/m.test(text.slice(region.start, region.end)),
     );
   for (const { language, ...span } of regions) {
     if (language === undefined ? readAll : MANIFEST_LANGUAGE.test(language)) {

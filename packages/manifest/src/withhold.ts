@@ -9,9 +9,8 @@ import { parseTree, walk } from './tree.ts';
 import { toValue } from './values.ts';
 
 const COMMENTED_SECRET = /kind["']?:\s*["']?secret|stringData["']?:/i;
-const HARMLESS_COMMENT =
-  /^[#\s]*(?:|---|Source: \S+\.(?:ya?ml|tpl)|apiVersion: v1|kind: Secret)\s*$/;
-const PROSE = /^[#\s]*\p{L}+,?(?: [-\p{L},.'()]+)+\s*$/u;
+const HARMLESS_COMMENT = /^[#\s]*(?:---|Source: \S+\.(?:ya?ml|tpl)|apiVersion: v1|kind: Secret)?$/;
+const PROSE = /^[#\s]*\p{L}+,?(?: [-\p{L},.'()]+){1,100}\s*$/u;
 const COMMENTED_KEY = /^[#\s]*(?:- )?(?:([-\w./]+):(?: +|$))?/;
 
 /**
@@ -108,7 +107,8 @@ function inComments(
   let proseEnd = section < 0 ? valuesStart : Math.min(valuesStart, start + section);
   let commentedSection = '';
   return comments.flatMap(({ at, comment }) => {
-    if ((at < proseEnd && PROSE.test(comment)) || HARMLESS_COMMENT.test(comment)) return [];
+    if ((at < proseEnd && PROSE.test(comment)) || HARMLESS_COMMENT.test(comment.trimEnd()))
+      return [];
     // After a key on the same line, a comment may be a value that starts with #.
     const startsLine = indentStart(text, at) !== undefined;
     const [kept = '#', key] = (startsLine ? COMMENTED_KEY : /^#\s*/).exec(comment) ?? [];

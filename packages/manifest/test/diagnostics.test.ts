@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { applyEdits } from '../src/index.ts';
+import { applyEdits, readManifest } from '../src/index.ts';
 import { HEAD, joined, read, SECRET, summary } from './support.ts';
 
 const CONFIG = HEAD.replace('Thing', 'ConfigMap');
@@ -85,6 +85,9 @@ test.for([
   ['unknown-tag:5', `${HEAD}a: !Ref b`, 'quotes'],
   ['pasted-character:5', `${HEAD}a: "b\u0085c"`, '\\u0085'],
   ['encoding:5', Buffer.from(`${HEAD}a: café`, 'latin1').toString(), 'UTF-8'],
+  ['syntax:1', '// note\n{"kind":"Thing"}', 'comments'],
+  ['syntax:1', '// note\n{\n"kind": "Thing"\n}', 'comments'],
+  ['syntax:2', '{\n  // note\n  "kind": "Thing"\n}', 'comments'],
   ['encoding:1', Buffer.from(`\uFEFF${HEAD}`, 'utf16le').toString(), 'UTF-8'],
 ] as const)('%s in %j', ([expected, text, wayOut]) => {
   expect(summary(text)).toEqual([expected]);
@@ -98,6 +101,11 @@ test.for([
   `${HEAD}a: {<<: {b: 1}, b: 2}`,
   HEAD.replace('v1', 'kustomize.toolkit.fluxcd.io/v1').replace('Thing', 'Kustomization'),
 ])('nothing is said of %j', (text) => expect(summary(text)).toEqual([]));
+
+test('an empty file is pointed out, and an empty editor is not', () => {
+  const { diagnostics } = readManifest([{ name: 'export.yaml', text: '\n' }, { text: '' }]);
+  expect(diagnostics).toMatchObject([{ code: 'empty-file', location: { file: 'export.yaml' } }]);
+});
 
 test('no diagnostic or fix carries a value', () => {
   const marks = `! !! & * " ' \\ [ { , : ? % @ | {{ \u00A0 “ ” \t \n`.split(' ');

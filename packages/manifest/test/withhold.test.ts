@@ -23,6 +23,7 @@ test.for([
   'stringData:\n  a: hunter2',
   'data:\n  a: hunter2',
   'password: hunter2',
+  'kind: Kustomization\nsecretGenerator:\n- literals: [hunter2]',
   'apiVersion: v1\nkind: Secert\ndata:\n  a: hunter2',
   'kind: secret\nstringdata:\n  a: hunter2',
   `${SECRET}data:\na: hunter2`,
@@ -67,6 +68,7 @@ test.for([
   `${HEAD.replace('Thing', 'ConfigMap')}data:\n  a: b # c: d\n`,
   `${HEAD}spec:\n  refs:\n  - {apiVersion: v1, kind: Secret, name: tls}\n`,
   `${HEAD}spec: {openAPIV3Schema: {properties: {stringData: {type: object}}}}`,
+  `${HEAD}spec: {template: {metadata: {name: b}, data: {url: '{{ .host }}'}}}`,
   'apiVersion: secrets.example.io/v1\nkind: Secret\nspec: {region: west}',
 ])('%j holds no Secret', (text) => expect(withholdSecrets(text)).toBe(text));
 
