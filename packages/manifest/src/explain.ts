@@ -33,6 +33,12 @@ export function explain(text: string, chunk: Chunk, failure: Finding, budget: Bu
   const nearby = [...lines(text, { start, end })].filter(([line]) => !/^\s*(?:#|$)/.test(line));
   const [failing = '', failingStart = 0] = nearby.at(-1) ?? [];
   if (/^ *\t/.test(failing)) return tabs(text, chunk, failingStart + failing.indexOf('\t'));
+  const comment = nearby.find(([line]) => SLASH_COMMENT.test(line));
+  // In YAML such a line is more likely code in a block of text.
+  if (comment && /^\s*[{/]/.test(text.slice(chunk.start, end))) {
+    const [line, at] = comment;
+    return error('syntax', SLASH_COMMENT_MESSAGE, { start: at, end: at + line.length });
+  }
   const [oddHere] = odd.filter((at) => at.start >= failingStart);
   if (oddHere) return oddSpace(text, chunk, oddHere);
   return (
@@ -96,7 +102,7 @@ function strayLine(line: string, start: number): Finding | undefined {
     const splices = [{ start, end: span.start, text: '' }];
     return error('invalid-separator', message, span, { title: 'Remove the indentation', splices });
   }
-  if (SLASH_COMMENT.test(line)) return error('syntax', SLASH_COMMENT_MESSAGE, span);
+
   if (/^(?:<{7}|={7}|>{7})(?: |$)/.test(line)) {
     return error('merge-conflict', 'This is a marker of a Git conflict. Resolve it first.', span);
   }
