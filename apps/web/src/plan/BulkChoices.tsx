@@ -81,7 +81,7 @@ export function BulkChoices({ review }: { review: Review }) {
           Force all…
         </Button>
       </div>
-      {all.length > 1 && (
+      {all.length > ownersOf(all).length && (
         <Limited items={ownersOf(all)} first={4}>
           {(owner) => {
             const targets = heldBy(owner, all);

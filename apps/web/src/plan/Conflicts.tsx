@@ -1,8 +1,9 @@
 import type { ObjectEvent, Resolution } from '@fieldwork/api';
 import { describeManager, type Owner } from '@fieldwork/fields';
+import type { Json } from '@fieldwork/json';
 import { Button, Tooltip } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
-import { use, useState } from 'react';
+import { use, useState, type ReactNode } from 'react';
 import { Callout } from '../shell/index.ts';
 import { choose, chosen, conflictsOf, type StepConflict } from './decisions.ts';
 import classes from './details.module.css';
@@ -33,7 +34,8 @@ export function Chooser({ review: { decisions, decide }, targets, label, suffix 
             <Button
               size="compact-sm"
               fz="xs"
-              px={10}
+              px={0}
+              w={suffix ? 82 : 66}
               variant={isOn ? 'filled' : 'default'}
               aria-pressed={isOn}
               disabled={able.length === 0}
@@ -64,10 +66,30 @@ export function WriteBackWarnings({ owners }: { owners: Owner[] }) {
   });
 }
 
+interface SideProps {
+  title: string;
+  value: Json | undefined;
+  /** This is the value that the field will have. */
+  wins: boolean;
+  children?: ReactNode;
+}
+
+function Side({ title, value, wins, children }: SideProps) {
+  return (
+    <div className={classes.side} data-wins={wins}>
+      <span className={classes.sideTitle}>
+        {title}
+        {wins && <IconCheck size={13} aria-label="chosen" />}
+      </span>
+      <Value value={value} />
+      <span className={classes.fieldLine}>{children}</span>
+    </div>
+  );
+}
+
 function ConflictCard({ review, target }: { review: Review; target: StepConflict }) {
   const { field, mine, live, owners, atomic, location } = target.conflict;
   const resolution = review.run ? target.conflict.resolution : chosen(review.decisions, target);
-  const outcome = resolution && (resolution === 'take' ? 'mine' : 'live');
   return (
     <fieldset className={classes.conflict} aria-label={field} data-settled={!!resolution}>
       <div className={classes.conflictHead}>
@@ -78,16 +100,10 @@ function ConflictCard({ review, target }: { review: Review; target: StepConflict
         {!review.run && <Chooser review={review} targets={[target]} label="Choice" />}
       </div>
       <div className={classes.sides}>
-        <div data-loses={outcome === 'live'}>
-          <div className={classes.sideTitle}>Yours</div>
-          <Value value={mine} />
-        </div>
-        <div data-loses={outcome === 'mine'}>
-          <div className={classes.sideTitle}>
-            Live, owned by <Owners owners={owners} />
-          </div>
-          <Value value={live} />
-        </div>
+        <Side title="Yours" value={mine} wins={resolution === 'take'} />
+        <Side title="Live" value={live} wins={!!resolution && resolution !== 'take'}>
+          owned by <Owners owners={owners} />
+        </Side>
       </div>
       {resolution === 'take' && <WriteBackWarnings owners={owners} />}
     </fieldset>
@@ -120,7 +136,7 @@ function MatchOffer({ targets }: { targets: StepConflict[] }) {
     <Callout tone={hasFailed ? 'warn' : 'info'} actions={!hasFailed && button}>
       {hasFailed
         ? 'The text cannot be edited safely here; it may use an anchor. Your choice still holds for this apply.'
-        : `Your YAML still disagrees on ${plural(targets.length, 'field')}, so the conflict would return next time.`}
+        : `Your YAML still differs in ${plural(targets.length, 'field')}, and will conflict again.`}
     </Callout>
   );
 }

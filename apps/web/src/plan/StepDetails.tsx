@@ -5,7 +5,7 @@ import { DeleteConfirmation, ReplaceOffer } from './Deletion.tsx';
 import classes from './details.module.css';
 import { Diff } from './diff/Diff.tsx';
 import type { DiffLayout } from './diff/lines.ts';
-import { LineLink, Notices, StepFailure } from './Notices.tsx';
+import { Notices, StepFailure } from './Notices.tsx';
 import { DestroyedFields, OwnershipChanges } from './OwnershipChanges.tsx';
 import type { Row } from './rows.ts';
 import type { Review } from './useReview.ts';
@@ -66,8 +66,10 @@ export function StepDetails({ review, row, step, layout }: Props) {
       <div className={classes.quiet}>
         {action === 'unchanged' && 'The cluster already matches. '}
         {step.ownershipOnly && 'No value changes. '}
-        {!error && !review.run && `${VERIFICATIONS[verification].explanation} `}
-        <LineLink location={row.location} />
+        {!error &&
+          !review.run &&
+          verification !== 'server' &&
+          VERIFICATIONS[verification].explanation}
       </div>
     </div>
   );

@@ -1,0 +1,36 @@
+import type { Page } from '@playwright/test';
+import { applyButton, expectVerdict } from '../apply/screen.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { shoot } from './shoot.ts';
+
+async function openExample(page: Page, title: string) {
+  await page.getByRole('button', { name: 'Examples' }).click();
+  await page.getByRole('menuitem', { name: title }).click();
+  await expect(page.getByRole('menu')).toHaveCount(0);
+}
+
+test.beforeEach(({ open }) => open('/?namespace=demo'));
+
+test('a change', async ({ page }) => {
+  await openExample(page, 'Preview a change');
+  await expect(applyButton(page)).toBeEnabled();
+  await shoot(page, 'apply-plan');
+});
+
+test('a conflict', async ({ page }) => {
+  await openExample(page, 'Meet a conflict');
+  const choose = (field: string, name: string) =>
+    page.getByRole('group', { name: field }).getByRole('button', { name }).click();
+  await choose('.spec.replicas', 'Leave');
+  await choose('.image', 'Take');
+  await expect(applyButton(page)).toBeEnabled();
+  await shoot(page, 'apply-conflict');
+  await shoot(page, 'apply-conflict-dark', 'dark');
+});
+
+test('results', async ({ page }) => {
+  await openExample(page, 'Install a CRD and use it');
+  await applyButton(page).click();
+  await expectVerdict(page, 'Applied to sandbox');
+  await shoot(page, 'apply-results', 'dark');
+});

@@ -1,0 +1,65 @@
+import { configMap } from './apply/manifests.ts';
+import { applyButton, expectVerdict, kubectlIn } from './apply/screen.ts';
+import { expect, expectAccessible, paste, test } from './support/fixtures.ts';
+
+test('someone who may not list namespaces types theirs, and applies there', async ({
+  page,
+  open,
+  serve,
+  cluster,
+  namespace,
+}) => {
+  const rules = [{ apiGroups: [''], resources: ['configmaps'], verbs: ['get', 'create', 'patch'] }];
+  const user = await cluster.user([{ namespace, rules }]);
+  await open('/?namespace=default', await serve(user.kubeconfig));
+  await expect(page.getByRole('banner')).toContainText(
+    user.username.replace('system:serviceaccount:', ''),
+  );
+  await paste(page, configMap('settings'));
+  await expect(page.getByRole('article')).toContainText('forbidden');
+
+  await page.getByRole('combobox', { name: 'Namespace' }).fill(namespace);
+  await expect(page.getByText('You may not list namespaces here')).toBeVisible();
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(page).toHaveURL(new RegExp(`namespace=${namespace}`));
+  await applyButton(page).click();
+  await expectVerdict(page, '1 written.');
+  expect(await kubectlIn(cluster, namespace).get('configmap/settings', '.data.colour')).toBe(
+    'blue',
+  );
+});
+
+test('an unknown cluster or page is named as such', async ({ page, open }) => {
+  await open('/?cluster=elsewhere');
+  await expect(page.getByText('This server has no cluster named elsewhere')).toBeVisible();
+  await expect(applyButton(page)).toHaveCount(0);
+
+  await open('/nowhere');
+  await expect(page.getByText('There is no such page')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('link', { name: 'Go to Apply' }).click();
+  await expect(applyButton(page)).toBeDisabled();
+});
+
+test('the chosen theme survives a reload', async ({ page, open }) => {
+  await open();
+  await page.getByRole('button', { name: 'Switch to the dark theme' }).click();
+  await page.reload();
+  await expect(page.locator('html')).toHaveAttribute('data-mantine-color-scheme', 'dark');
+});
+
+test('a page that loses its token says how to sign in', async ({
+  page,
+  context,
+  open,
+  allowConsoleError,
+}) => {
+  allowConsoleError(/401/);
+  await open();
+  await expect(page.getByText('Paste YAML or JSON')).toBeVisible();
+  await context.clearCookies();
+  await page.getByRole('combobox', { name: 'Namespace' }).click();
+  await expect(page.getByText('You are signed out')).toBeVisible();
+  await expectAccessible(page);
+});
