@@ -4,7 +4,9 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { startSandbox } from '../packages/sandbox/src/index.ts';
-import { root } from './workspace.js';
+import { endWithParent, root } from './workspace.js';
+
+endWithParent();
 
 const args = process.argv.slice(2);
 const dataDir = process.env.FIELDWORK_DATA_DIR ?? join(root, 'node_modules', '.fieldwork-dev');

@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
-import { buildIfChanged, bundle } from './workspace.js';
+import { buildIfChanged, bundle, endWithParent } from './workspace.js';
 
+endWithParent();
 buildIfChanged();
 
 // npm moved to the package's folder, but paths in the arguments are from where it was typed.

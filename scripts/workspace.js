@@ -81,3 +81,22 @@ export function build() {
 export function buildIfChanged() {
   if (!existsSync(bundle) || read(buildStamp) !== sourceFingerprint()) build();
 }
+
+/** npm passes a signal to its shell, and some shells then die without passing it on. */
+export function endWithParent() {
+  const parent = process.ppid;
+  let signalled = false;
+  for (const signal of ['SIGINT', 'SIGTERM']) {
+    process.once(signal, () => {
+      signalled = true;
+      // Listening turned off the default, which is to end at once.
+      if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+    });
+  }
+  const timer = setInterval(() => {
+    if (process.ppid === parent) return;
+    clearInterval(timer);
+    // After Ctrl-C we are already stopping, and a second signal would cancel running applies.
+    if (!signalled) process.kill(process.pid, 'SIGTERM');
+  }, 500).unref();
+}

@@ -37,7 +37,7 @@ beforeEach(async () => {
   cache = join(home, 'cache');
   programsIn('controller-tools/envtest');
   const file = join(home, 'envtest.tar.gz');
-  await create({ file, gzip: true, cwd: home }, ['controller-tools']);
+  create({ file, sync: true, gzip: true, cwd: home }, ['controller-tools']);
   tarball = readFileSync(file);
   downloads = 0;
   serve = (response) => response.end(tarball);
