@@ -15,7 +15,6 @@ export default function LoadedEditor(props: Props) {
   const { value, analysis, diagnostics, ownerMarks, children, onReady } = props;
   const container = useRef<HTMLDivElement>(null);
   const [session, setSession] = useState<EditorSession>();
-  const [withheld, setWithheld] = useState(0);
   const scheme = useComputedColorScheme('light', { getInitialValueInEffect: false });
   const latest = useEffectEvent(() => props);
 
@@ -27,7 +26,6 @@ export default function LoadedEditor(props: Props) {
       onChange: (text) => latest().onChange(text),
       onCursorLine: (line) => latest().onCursorLine?.(line),
       onSubmit: () => latest().onSubmit?.(),
-      onWithheld: setWithheld,
     });
     setSession(created);
     return () => created.dispose();
@@ -62,7 +60,6 @@ export default function LoadedEditor(props: Props) {
       <StatusBar
         value={value}
         problems={problems}
-        withheld={withheld}
         onNextProblem={() => session?.nextProblem()}
         onKeepAll={() => session?.keepAllWithheld()}
       />

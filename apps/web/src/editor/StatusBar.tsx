@@ -2,12 +2,11 @@ import { Tooltip, UnstyledButton } from '@mantine/core';
 import { IconAlertTriangle, IconCircleX, IconLock } from '@tabler/icons-react';
 import { useDraftStatus, type SaveState } from './draft.ts';
 import classes from './editor.module.css';
-import type { Problem } from './mergeDiagnostics.ts';
+import { isKeepable, type Problem } from './mergeDiagnostics.ts';
 
 interface Props {
   value: string;
   problems: Problem[];
-  withheld: number;
   onNextProblem: () => void;
   onKeepAll: () => void;
 }
@@ -27,8 +26,9 @@ const SAVE_NOTES: Record<SaveState, { label: string; why: string }> = {
 
 const count = (n: number, noun: string) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;
 
-export function StatusBar({ value, problems, withheld, onNextProblem, onKeepAll }: Props) {
+export function StatusBar({ value, problems, onNextProblem, onKeepAll }: Props) {
   const draft = useDraftStatus();
+  const withheld = problems.filter(isKeepable).length;
   const errors = problems.filter(({ severity }) => severity === 'error').length;
   const warnings = problems.filter(({ severity }) => severity === 'warning').length;
   const note = value !== '' && value === draft.text ? SAVE_NOTES[draft.save] : undefined;

@@ -3,8 +3,12 @@ import type { Analysis } from './types.ts';
 
 export type Problem = Diagnostic & { location: Location };
 
+/** A withheld Secret value that the cluster's can stand in for. */
+export const isKeepable = ({ code, fix }: Diagnostic) => code === 'withheld-value' && !!fix;
+
 const isPlaced = (found: Diagnostic): found is Problem => found.location !== undefined;
-const placeOf = ({ location }: Problem) => `${location.line}:${location.column}`;
+const startOf = ({ line, column }: Location) => `${line}:${column}`;
+const placeOf = ({ location }: Problem) => startOf(location);
 const identityOf = (problem: Problem) => `${placeOf(problem)} ${problem.message}`;
 
 /**
@@ -22,6 +26,15 @@ export function mergeDiagnostics(
   });
   const refused = new Set(server.filter(({ severity }) => severity === 'error').map(placeOf));
   const open = hints.filter(isPlaced).filter((hint) => !refused.has(placeOf(hint)));
-  const all = [...open, ...server, ...diagnostics.filter(isPlaced)];
+  // The reader can only suspect that a bare value was meant as text. The schema knows.
+  const quoted = new Set(
+    hints.flatMap(({ code, fix }) =>
+      code === 'unquoted-text' && fix?.edits[0] ? startOf(fix.edits[0].range) : [],
+    ),
+  );
+  const others = [...server, ...diagnostics.filter(isPlaced)].filter(
+    (problem) => problem.severity === 'error' || !quoted.has(placeOf(problem)),
+  );
+  const all = [...open, ...others];
   return [...new Map(all.map((problem) => [identityOf(problem), problem])).values()];
 }

@@ -23,3 +23,11 @@ test('what both the reader and the server say is shown once', () => {
   const server = [at(1, 'warning', 'Repeated key'), at(1, 'error', 'Refused')];
   expect(mergeDiagnostics({ diagnostics, hints: [] }, server)).toEqual(server);
 });
+
+test("the schema's word on a bare value replaces the reader's suspicion", () => {
+  const range = { line: 1, column: 8, endLine: 1, endColumn: 10 };
+  const suspicion = { ...at(1, 'warning', 'NO is a boolean'), location: range };
+  const fix = { title: 'Put it in quotes', edits: [{ range, text: '"' }] };
+  const hints = [{ ...at(1, 'warning', 'Must be text'), code: 'unquoted-text', fix }];
+  expect(mergeDiagnostics({ diagnostics: [suspicion], hints }, [suspicion])).toEqual(hints);
+});

@@ -12,6 +12,7 @@ export function ToolButton({
       color="gray"
       size="compact-sm"
       fw={500}
+      bg={props.disabled ? 'none' : undefined}
       leftSection={<Icon size={15} aria-hidden />}
       {...props}
     />

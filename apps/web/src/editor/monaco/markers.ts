@@ -1,4 +1,5 @@
-import type { Problem } from '../mergeDiagnostics.ts';
+import type { TextEdit } from '@fieldwork/manifest';
+import { isKeepable, type Problem } from '../mergeDiagnostics.ts';
 import { monaco, toRange, type Model } from './monaco.ts';
 
 const SEVERITIES = {
@@ -7,44 +8,46 @@ const SEVERITIES = {
   info: monaco.MarkerSeverity.Info,
 };
 
-type Edits = { range: monaco.IRange; text: string }[];
-
-/** Offers quick fixes for one model. They expire as soon as its text changes. */
-export function registerFixes(
-  model: Model,
-  fixesOn: (lines: monaco.Range) => { title: string; edits: Edits }[],
-): monaco.IDisposable {
-  return monaco.languages.registerCodeActionProvider('yaml', {
-    provideCodeActions(asked, { startLineNumber, endLineNumber }) {
-      if (asked !== model) return undefined;
-      const lastColumn = model.getLineMaxColumn(endLineNumber);
-      const lines = new monaco.Range(startLineNumber, 1, endLineNumber, lastColumn);
-      const [resource, versionId] = [model.uri, model.getVersionId()];
-      const actions = fixesOn(lines).map(({ title, edits }) => ({
-        title,
-        kind: 'quickfix',
-        edit: { edits: edits.map((textEdit) => ({ resource, versionId, textEdit })) },
-      }));
-      return { actions, dispose() {} };
-    },
-  });
-}
-
+/** The underlines of one model, and their quick fixes. */
 export class Markers {
   readonly #model: Model;
-  readonly #fixes: monaco.IDisposable;
+  readonly #provider: monaco.IDisposable;
   #shown = { version: 0, problems: [] as Problem[] };
 
   constructor(model: Model) {
     this.#model = model;
-    this.#fixes = registerFixes(model, (lines) => {
-      if (this.#shown.version !== model.getVersionId()) return [];
-      return this.#shown.problems.flatMap(({ location, fix }) => {
-        if (!fix || !lines.intersectRanges(toRange(location))) return [];
-        const edits = fix.edits.map(({ range, text }) => ({ range: toRange(range), text }));
-        return [{ title: fix.title, edits }];
-      });
+    this.#provider = monaco.languages.registerCodeActionProvider('yaml', {
+      provideCodeActions: (asked, range) =>
+        asked === model ? { actions: this.#actionsOn(range), dispose() {} } : undefined,
     });
+  }
+
+  /** A fix made for other text would land in the wrong place. */
+  get #fixable(): Problem[] {
+    return this.#shown.version === this.#model.getVersionId() ? this.#shown.problems : [];
+  }
+
+  keepAllWithheld(): TextEdit[] {
+    return this.#fixable.filter(isKeepable).flatMap(({ fix }) => fix?.edits ?? []);
+  }
+
+  #actionsOn({ startLineNumber, endLineNumber }: monaco.Range): monaco.languages.CodeAction[] {
+    const here = this.#fixable.filter(
+      ({ location: { line } }) => line >= startLineNumber && line <= endLineNumber,
+    );
+    const fixes = here.flatMap(({ fix }) => fix ?? []);
+    const all = here.some(isKeepable) ? this.keepAllWithheld() : [];
+    if (all.length > 1) fixes.push({ title: "Keep the cluster's value for all", edits: all });
+    const [resource, versionId] = [this.#model.uri, this.#model.getVersionId()];
+    return fixes.map(({ title, edits }) => ({
+      title,
+      kind: 'quickfix',
+      edit: {
+        edits: edits.map(({ range, text }) => {
+          return { resource, versionId, textEdit: { range: toRange(range), text } };
+        }),
+      },
+    }));
   }
 
   show(problems: Problem[]): void {
@@ -71,6 +74,6 @@ export class Markers {
   }
 
   dispose(): void {
-    this.#fixes.dispose();
+    this.#provider.dispose();
   }
 }

@@ -12,7 +12,6 @@ interface Host {
   onChange: (text: string) => void;
   onCursorLine: (line: number) => void;
   onSubmit: () => void;
-  onWithheld: (count: number) => void;
 }
 
 const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
@@ -30,21 +29,19 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
   stickyScroll: { enabled: true, defaultModel: 'indentationModel', maxLineCount: 4 },
-  bracketPairColorization: { enabled: false },
   quickSuggestions: { other: true, strings: true, comments: false },
   // Enter after a whole word is a new line, not a completion.
   acceptSuggestionOnEnter: 'smart',
   suggest: { showWords: false, matchOnWordStartOnly: true },
   wordBasedSuggestions: 'off',
-  // Nothing may rewrite what is pasted: indentation is meaning.
-  autoIndent: 'advanced',
+  // The screen around the editor takes dropped files.
   dropIntoEditor: { enabled: false },
   unusualLineTerminators: 'off',
   unicodeHighlight: { ambiguousCharacters: false },
 };
 
 const ESCAPE_IS_FREE =
-  '!suggestWidgetVisible && !findWidgetVisible && !markersNavigationVisible && !inSnippetMode && !editorHasMultipleSelections';
+  '!suggestWidgetVisible && !codeActionMenuVisible && !findWidgetVisible && !markersNavigationVisible && !inSnippetMode && !editorHasMultipleSelections';
 
 /** One Monaco editor and all that is attached to it. */
 export class EditorSession implements EditorHandle {
@@ -52,7 +49,6 @@ export class EditorSession implements EditorHandle {
   readonly #model: Model;
   readonly #markers: Markers;
   readonly #owners: OwnerMarks;
-  readonly #withheld: WithheldValues;
   readonly #disposables: monaco.IDisposable[];
   #text: string;
 
@@ -63,13 +59,12 @@ export class EditorSession implements EditorHandle {
     [this.#editor, this.#model, this.#text] = [editor, model, text];
     this.#markers = new Markers(model);
     this.#owners = new OwnerMarks(editor, model);
-    this.#withheld = new WithheldValues(editor, model, host.onWithheld);
 
     let line = 0;
     this.#disposables = [
       this.#markers,
       this.#owners,
-      this.#withheld,
+      new WithheldValues(editor, model),
       ...registerAssistance(model, host.cluster),
       ...this.#bindKeys(host),
       model.onDidChangeContent(() => host.onChange((this.#text = model.getValue()))),
@@ -99,7 +94,10 @@ export class EditorSession implements EditorHandle {
         label: 'Let Tab leave the editor',
         keybindings: [KeyCode.Escape],
         keybindingContext: ESCAPE_IS_FREE,
-        run: () => letTabLeave(true),
+        run() {
+          editor.trigger('leave', 'cancelSelection', undefined);
+          letTabLeave(true);
+        },
       }),
       editor.onDidBlurEditorText(() => letTabLeave(false)),
       editor.onDidChangeCursorPosition(() => letTabLeave(false)),
@@ -154,7 +152,7 @@ export class EditorSession implements EditorHandle {
   }
 
   keepAllWithheld(): void {
-    this.#replace(this.#withheld.keepAll());
+    this.edit(this.#markers.keepAllWithheld());
     this.focus();
   }
 

@@ -1,6 +1,5 @@
 import { KEEP_LIVE, WITHHELD } from '@fieldwork/manifest';
 import classes from '../editor.module.css';
-import { registerFixes } from './markers.ts';
 import { monaco, type Editor, type Model } from './monaco.ts';
 
 const RESCAN_MS = 150;
@@ -14,43 +13,25 @@ const STYLES = [
   { text: KEEP_LIVE, className: classes['kept'], aside: 'keeps the cluster’s value' },
 ];
 
-const keep = (range: monaco.Range) => ({ range, text: KEEP_LIVE });
-
-/** Marks the placeholders that stand for Secret values, and offers to keep the cluster's. */
+/** Marks the placeholders that stand for Secret values. */
 export class WithheldValues {
   readonly #model: Model;
-  readonly #disposables: monaco.IDisposable[];
+  readonly #subscription: monaco.IDisposable;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(editor: Editor, model: Model, onCount: (count: number) => void) {
+  constructor(editor: Editor, model: Model) {
     this.#model = model;
     const decorations = editor.createDecorationsCollection();
-    const scan = () => {
-      decorations.set(STYLES.flatMap((style) => this.#decorate(style)));
-      onCount(this.#find(WITHHELD).length);
-    };
+    const scan = () => decorations.set(STYLES.flatMap((style) => this.#decorate(style)));
     scan();
-    this.#disposables = [
-      model.onDidChangeContent(() => {
-        clearTimeout(this.#timer);
-        this.#timer = setTimeout(scan, RESCAN_MS);
-      }),
-      registerFixes(model, (lines) => {
-        const here = this.#find(WITHHELD, lines).map(keep);
-        if (here.length === 0) return [];
-        const one = { title: "Keep the cluster's value", edits: here };
-        const all = { title: "Keep the cluster's value for all", edits: this.keepAll() };
-        return all.edits.length > here.length ? [one, all] : [one];
-      }),
-    ];
+    this.#subscription = model.onDidChangeContent(() => {
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(scan, RESCAN_MS);
+    });
   }
 
-  keepAll() {
-    return this.#find(WITHHELD).map(keep);
-  }
-
-  #find(text: string, within = this.#model.getFullModelRange()): monaco.Range[] {
-    const matches = this.#model.findMatches(text, within, false, true, null, false, Infinity);
+  #find(text: string): monaco.Range[] {
+    const matches = this.#model.findMatches(text, false, false, true, null, false, Infinity);
     return matches.map(({ range }) => range).filter((range) => !this.#isInComment(range));
   }
 
@@ -82,6 +63,6 @@ export class WithheldValues {
 
   dispose(): void {
     clearTimeout(this.#timer);
-    for (const each of this.#disposables) each.dispose();
+    this.#subscription.dispose();
   }
 }
