@@ -85,6 +85,9 @@ importers:
       '@fieldwork/testbed':
         specifier: workspace:*
         version: link:../../packages/testbed
+      vite:
+        specifier: ~8.4.6
+        version: 8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1)
 
   apps/server:
     dependencies:

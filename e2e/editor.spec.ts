@@ -192,12 +192,7 @@ test('a live Secret is re-applied without being emptied', async ({
   expect((await stored()).data).toEqual(before.data);
 });
 
-test('the draft survives a reload, and no Secret value is stored', async ({
-  page,
-  open,
-  allowConsoleError,
-}) => {
-  allowConsoleError(/422/);
+test('the draft survives a reload, and no Secret value is stored', async ({ page, open }) => {
   const secret = `apiVersion: v1\nkind: Secret\nmetadata:\n  name: login\nstringData:\n  password: correct-horse\n`;
   await open();
   await paste(page, `${deployment}---\n${secret}`);
@@ -247,4 +242,20 @@ test('Tab indents, and after Escape it leaves', async ({ page, open }) => {
     await expect(focused).toHaveCount(0);
   }
   expect(await editorText(page)).toBe(`${configMap('first')}  `);
+});
+
+test('a reader that does not load is reported, and tried again', async ({
+  page,
+  context,
+  open,
+  allowConsoleError,
+}) => {
+  allowConsoleError(/ERR_FAILED|Failed to fetch a worker/);
+  await context.route('**/assets/analyser.worker-*.js', (route) => route.abort());
+  await open();
+  await paste(page, configMap('first'));
+  await expect(page.getByText('This page could not read the text')).toBeVisible();
+  await context.unrouteAll();
+  await paste(page, configMap('second'));
+  await expect(page.getByRole('button', { name: /^Apply 1 change/ })).toBeEnabled();
 });

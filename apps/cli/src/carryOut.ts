@@ -51,6 +51,7 @@ export async function carryOut(
 
   const history = await openHistory(installation);
   const runner = createRunner(installation, history);
+  let started = false;
   let cancelled = false;
   onInterrupts(
     () => {
@@ -65,9 +66,13 @@ export async function carryOut(
     },
   );
   try {
-    return await follow(runner.run(change, target), report);
+    return await follow(runner.run(change, target), (event) => {
+      started = true;
+      report(event);
+    });
   } catch (error) {
-    if (!cancelled || !(error instanceof Error) || error.name !== 'AbortError') throw error;
+    // Once a run has started, cancelling ends it with a summary instead.
+    if (!cancelled || started) throw error;
     note('Cancelled. Nothing was written.');
     return process.exit(EXIT.cancelled);
   } finally {

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { addApplyCommand } from './commands/apply.ts';
 import { addDiffCommand } from './commands/diff.ts';
 import { addHistoryCommand } from './commands/history.ts';
+import { addOwnersCommand } from './commands/owners.ts';
 import { addServeCommand } from './commands/serve.ts';
 import { EXIT, explain } from './errors.ts';
 import { addGlobalOptions } from './options.ts';
@@ -15,6 +16,7 @@ const commands: ((program: Command) => void)[] = [
   addServeCommand,
   addApplyCommand,
   addDiffCommand,
+  addOwnersCommand,
   addHistoryCommand,
 ];
 
@@ -45,8 +47,11 @@ export async function runProgram(args: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.error;
       return;
     }
-    if (error instanceof Refusal) error.diagnostics.forEach(noteDiagnostic);
-    for (const line of linesOf(`error: ${explain(error)}`)) note(line, 'red');
+    const diagnostics = error instanceof Refusal ? error.diagnostics : [];
+    diagnostics.forEach(noteDiagnostic);
+    const explained = diagnostics.some(({ severity }) => severity === 'error');
+    const message = explained ? 'The input was refused, and nothing was written.' : explain(error);
+    for (const line of linesOf(`error: ${message}`)) note(line, 'red');
     process.exitCode = EXIT.error;
   }
 }

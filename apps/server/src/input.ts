@@ -9,6 +9,7 @@ const MEBIBYTE = 1024 * 1024;
 /** JSON escapes double a manifest's quotes and line breaks; the rest is for fingerprints. */
 const BODY_LIMIT = 2 * LIMITS.bytes + 8 * MEBIBYTE;
 const MAX_ISSUES = 10;
+const LONGEST_ISSUE = 300;
 
 const readBytes = promisify(express.raw({ type: () => true, limit: BODY_LIMIT }));
 
@@ -41,7 +42,7 @@ export async function readBody(request: Request, response: Response): Promise<Js
 export function describeIssues({ issues }: z.ZodError): string[] {
   return issues.slice(0, MAX_ISSUES).map((issue) => {
     const place = z.core.toDotPath(issue.path);
-    return place ? `${place}: ${issue.message}` : issue.message;
+    return (place ? `${place}: ${issue.message}` : issue.message).slice(0, LONGEST_ISSUE);
   });
 }
 

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Problem } from '@fieldwork/api';
 import { Refusal } from '@fieldwork/engine';
 import { ApiError, ConnectionError, KubeconfigError, UnknownKindError } from '@fieldwork/kube';
-import { HistoryError } from '@fieldwork/runs';
+import { HistoryError, ShuttingDown } from '@fieldwork/runs';
 
 /** A refusal whose message is written for the caller. */
 export class HttpError extends Error {
@@ -64,6 +64,11 @@ export function toProblem(error: unknown): Problem {
     return problem(502, 'cluster-unreachable', error.message);
   }
   if (error instanceof HistoryError) return problem(503, 'history-unavailable', error.message);
+  if (error instanceof ShuttingDown) return problem(503, 'shutting-down', error.message);
+  // The static file server's refusals, such as of a range past the end of a file.
+  if (error instanceof Error && 'expose' in error && error.expose && 'status' in error) {
+    return problem(Number(error.status), 'invalid-request', error.message);
+  }
   if (error instanceof URIError) {
     return problem(400, 'invalid-request', 'The path is not valid percent-encoding.');
   }

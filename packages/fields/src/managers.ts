@@ -16,7 +16,7 @@ export interface ManagerDescription {
 type Known = [name: RegExp, title: string, explanation: string];
 
 const gitOps = (tool: string): string =>
-  `${tool} applies this object from its source, and restores its fields at the next sync. Change them in the source.`;
+  `Applied from a source repository: ${tool} restores these fields at its next sync, so change them there.`;
 
 const WRITING_BACK: Known[] = [
   [

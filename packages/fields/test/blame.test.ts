@@ -189,7 +189,9 @@ test('every path of every entry is either placed or listed as unplaced, never bo
     const claims = [...fieldsWithin(blame.root)].flatMap((field) => field.claims);
     const ids = (paths) => new Set(paths.map((path) => JSON.stringify(path)));
     const seen = [claims, blame.unplaced].flatMap((list) => [...ids(list.map(({ path }) => path))]);
-    expect(seen.sort()).toEqual([...ids(blame.entries[0].fields.paths())].sort());
+    const expected = ids(blame.entries[0].fields.paths());
+    expect(new Set(seen)).toEqual(expected);
+    expect(seen).toHaveLength(expected.size);
   });
   fc.assert(property, { seed: 4, numRuns: 500 });
 });

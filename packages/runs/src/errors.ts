@@ -3,6 +3,11 @@ export class HistoryError extends Error {
   override readonly name = 'HistoryError';
 }
 
+export class ShuttingDown extends Error {
+  override readonly name = 'ShuttingDown';
+  override readonly message = 'Fieldwork is shutting down, so it starts no new run.';
+}
+
 /** For the errors of files and databases, whose messages never quote what is being stored. */
 export function historyError(attempt: string, cause: unknown): HistoryError {
   if (cause instanceof HistoryError) return cause;

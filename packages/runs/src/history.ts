@@ -26,7 +26,7 @@ const FOLLOW_POLL_MS = 100;
 const EVENTS_PER_READ = 50;
 const DAY_MS = 86_400_000;
 
-export interface Retention {
+interface Retention {
   retentionDays?: number;
   maxRuns?: number;
 }
@@ -115,7 +115,7 @@ export class History {
   }
 
   /** Stores a new run. `release` the recorder when the run has ended. */
-  async begin(header: RunHeader, start: StartEvent, onCancel: () => void) {
+  async begin(header: RunHeader, start: StartEvent, onCancel: (user: string) => void) {
     const { db, secretKey, worker } = this;
     const overview = new Tally(start).overview();
     const startedAt = new Date().toISOString();

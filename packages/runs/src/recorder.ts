@@ -29,7 +29,7 @@ interface Options {
   secretKey: Uint8Array;
   run: string;
   start: StartEvent;
-  onCancel: () => void;
+  onCancel: (user: string) => void;
 }
 
 /** Stores a run as it goes. Whatever arrives close together shares one commit, and so one sync. */
@@ -133,6 +133,6 @@ export class Recorder implements Journal {
     if (Date.now() - this.lastCommit >= HEARTBEAT_MS) void this.commitWithin(0);
     // A store that cannot be read is reported by the next commit.
     const run = await findRun(this.options.db, this.options.run).catch(() => undefined);
-    if (run?.cancelledBy !== undefined) this.options.onCancel();
+    if (run?.cancelledBy !== undefined) this.options.onCancel(run.cancelledBy);
   }
 }

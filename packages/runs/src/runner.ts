@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { StreamEvent } from '@fieldwork/api';
 import { execute, type Journal } from '@fieldwork/engine';
 import { environmentOf, proposalOf, storableRequest, type Change, type Target } from './change.ts';
-import type { Log } from './errors.ts';
+import { ShuttingDown, type Log } from './errors.ts';
 import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
 import type { Recorder } from './recorder.ts';
@@ -18,7 +18,7 @@ export interface Runner {
   cancel(id: string, user: string): Promise<void>;
   cancelAll(): void;
   active(): number;
-  /** Resolves when this process has no run going. */
+  /** Refuses new runs, and resolves when this process has none going. */
   finish(): Promise<void>;
 }
 
@@ -46,6 +46,7 @@ async function relay(
 
 export function createRunner(installation: Installation, history: History, log?: Log): Runner {
   const running = new Map<string, { cancel: () => void; done: Promise<void> }>();
+  let finishing = false;
 
   async function carryOut(
     id: string,
@@ -70,18 +71,29 @@ export function createRunner(installation: Installation, history: History, log?:
       { fingerprints, continueOnError, run: id, journal },
     );
     const first = await events.next();
-    if (first.done || first.value.type !== 'start') throw new Error('The run has no start event.');
+    const start = first.done ? undefined : first.value;
+    if (start?.type !== 'start') throw new Error('The run has no start event.');
 
     const { user, source } = caller;
     const about = { kind: change.kind, user, source };
     const where = { name: cluster.name, server: cluster.server };
-    const header = { id, ...about, cluster: where, ...storableRequest(change) };
-    const begun = history.begin(header, first.value, () => controller.abort());
+    const begun = (async () => {
+      const header = { id, ...about, cluster: where, ...storableRequest(change) };
+      return history.begin(header, start, (canceller) => {
+        if (controller.signal.aborted) return;
+        controller.abort();
+        const message = `${canceller} asked to cancel this run.`;
+        send({ type: 'diagnostic', severity: 'warning', code: 'cancel-requested', message });
+      });
+    })();
     provide(begun.then(({ recorder }) => recorder));
-    const { recorder, release } = await begun;
+    const { recorder, release } = await begun.catch(async (error: unknown) => {
+      await events.return(undefined);
+      throw error;
+    });
     log?.info({ run: id, ...about, cluster: cluster.name }, 'run started');
     try {
-      send(first.value);
+      send(start);
       await relay(events, recorder, (event) => {
         if (event.type === 'summary') {
           const counts = Object.fromEntries(Object.entries(event.counts).filter(([, n]) => n > 0));
@@ -101,6 +113,7 @@ export function createRunner(installation: Installation, history: History, log?:
 
   return {
     async *run(change, target) {
+      if (finishing) throw new ShuttingDown();
       const id = randomBytes(6).toString('hex');
       const controller = new AbortController();
       // The run never waits for its reader, and nothing is kept for a reader that has left.
@@ -124,7 +137,8 @@ export function createRunner(installation: Installation, history: History, log?:
     active: () => running.size,
 
     async finish() {
-      while (running.size > 0) await Promise.all([...running.values()].map(({ done }) => done));
+      finishing = true;
+      await Promise.all([...running.values()].map(({ done }) => done));
     },
   };
 }

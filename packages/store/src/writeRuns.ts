@@ -22,7 +22,7 @@ export async function createRun(db: Database, run: NewRun, first: Entry): Promis
     identity: stringifyJson({ id, ref }),
     api_group: searchable(groupOf(ref.apiVersion)),
     kind: searchable(ref.kind.toLowerCase()),
-    namespace: searchable(ref.namespace ?? ''),
+    namespace: searchable(ref.namespace ?? (ref.kind === 'Namespace' ? ref.name : '')),
     name: searchable(ref.name),
   }));
   await db.transaction().execute(async (tx) => {

@@ -22,10 +22,13 @@ export function addServeCommand(program: Command): void {
     .addHelpText('after', HELP)
     // As the default command it receives misspelt commands, which deserve their own message.
     .allowExcessArguments()
+    .allowUnknownOption()
     .action(async () => {
-      if (command.args.length > 0) {
+      const [stray] = command.args;
+      if (stray?.startsWith('-')) command.error(`error: unknown option '${stray}' for serve`);
+      if (stray !== undefined) {
         const known = program.commands.map((each) => each.name()).join(', ');
-        throw new UsageError(`"${command.args[0]}" is not a command. The commands are ${known}.`);
+        throw new UsageError(`"${stray}" is not a command. The commands are ${known}.`);
       }
       const { serve } = await import('../serve.ts');
       await serve(command.optsWithGlobals<ServeOptions>());

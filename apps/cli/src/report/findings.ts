@@ -5,7 +5,7 @@ import { managersOf, shellWord, valueOf } from './words.ts';
 const LISTED_FIELDS = 8;
 
 const VERIFICATIONS: Record<Exclude<Verification, 'server'>, string> = {
-  'stand-in': 'checked by a dry run in another namespace, since its own does not exist yet',
+  'stand-in': 'checked by a dry run in a stand-in namespace',
   predicted: 'predicted locally, then checked by a dry run',
   schema: 'checked against its schema only',
   none: 'not checked: it cannot be dry-run yet',

@@ -9,7 +9,7 @@ import { useTarget } from '../shell/index.ts';
 import classes from './apply.module.css';
 import { DropZone } from './DropZone.tsx';
 import { ownerMarksOf, serverDiagnostics, stepAt } from './editorFeedback.ts';
-import type { ApplyOptions } from './OptionsMenu.tsx';
+import { useApplyOptions } from './OptionsMenu.tsx';
 import { EmptyEditor, NoObjects, Unreadable, Welcome } from './states.tsx';
 import { Toolbar } from './Toolbar.tsx';
 import { useEditorLink } from './useEditorLink.ts';
@@ -21,7 +21,7 @@ const PLAN_DELAY_MS = 150;
 export default function ApplyScreen() {
   const { cluster, namespace } = useTarget();
   const [text, setText] = useDraft();
-  const [options, setOptions] = useState<ApplyOptions>({});
+  const [options, setOptions] = useApplyOptions();
   const [selection, setSelection] = useState<Selection>();
   const editor = useRef<EditorHandle>(null);
   const link = useEditorLink(editor, text);

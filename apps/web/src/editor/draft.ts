@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import { analyser, latestOnly } from './analyser.ts';
+import { ask, latestOnly } from './analyser.ts';
 
 const STORAGE_KEY = 'fieldwork.draft';
 const PAUSE_MS = 300;
@@ -53,7 +53,7 @@ function store(safeText: string): SaveState {
 }
 
 const save = latestOnly(async (text: string) => {
-  const safeText = await analyser().withholdSecrets(text);
+  const safeText = await ask((worker) => worker.withholdSecrets(text)).catch(() => undefined);
   if (current().text !== text) return;
   update({ save: safeText === undefined ? 'unreadable' : store(safeText) });
 });

@@ -14,7 +14,7 @@ const FIXED = new Map<string, Shade>([
   ['kubectl-patch', [15, 0.13, -0.1]],
   ['kubectl-create', [125, 0.1, -0.1]],
   ['kubectl-client-side-apply', [92, 0.13, 0.03]],
-  ['helm', [285, 0.13, -0.11]],
+  ['helm', [290, 0.2, -0.06]],
   ['argocd-controller', [355, 0.19, 0.02]],
   ['kustomize-controller', [335, 0.14, -0.1]],
   ['helm-controller', [25, 0.19, 0]],

@@ -1,10 +1,11 @@
-import { formatPath, isThroughStringData, ownerId } from '@fieldwork/fields';
+import { describeManager, formatPath, isThroughStringData, ownerId } from '@fieldwork/fields';
 import type { BlamedField, Claim } from '@fieldwork/fields';
 import { stringAt } from '@fieldwork/json';
 import { Fragment } from 'react';
 import { ManagerChip } from '../managers/index.ts';
 import { ancestorsOf } from './blame/rows.ts';
 import classes from './object/object.module.css';
+import { Tag } from './Tag.tsx';
 import { ago } from './words.ts';
 
 function explain(field: BlamedField): string[] {
@@ -63,9 +64,16 @@ interface ClaimProps {
 
 function ClaimFacts({ claim, field, apiVersion }: ClaimProps) {
   const { manager, operation, subresource, time } = claim.owner;
+  const { title, writesBack } = describeManager(claim.owner);
   return (
     <div>
       <ManagerChip manager={manager} plain />
+      {writesBack && (
+        <>
+          {' '}
+          <Tag tone="warn">{title === 'Autoscaler' ? 'autoscaler, ' : ''}writes back</Tag>
+        </>
+      )}
       <dl className={classes.claim}>
         <dt>Operation</dt>
         <dd>

@@ -1,6 +1,6 @@
 import { Button, Progress } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import classes from './plan.module.css';
 import { isWrite, type Row } from './rows.ts';
 import type { Review } from './useReview.ts';
@@ -139,6 +139,11 @@ function RunActions({ review: { retry, unfinished, planAgain, run }, done }: Pro
   );
 }
 
+/** The second half of a double click would land on whichever button came next. */
+function ignoreRepeats(event: MouseEvent) {
+  if (event.detail > 1) event.stopPropagation();
+}
+
 export function PlanFooter({ review, done }: Props) {
   const { run } = review;
   const stage = run ? run.status : 'plan';
@@ -153,7 +158,7 @@ export function PlanFooter({ review, done }: Props) {
   }, [stage]);
 
   return (
-    <div ref={footer} className={classes.footer} tabIndex={-1}>
+    <div ref={footer} className={classes.footer} tabIndex={-1} onClickCapture={ignoreRepeats}>
       {!run && <PlanActions review={review} />}
       {run?.status === 'streaming' && <RunProgress review={review} run={run} />}
       {run && run.status !== 'streaming' && <RunActions review={review} done={done} />}

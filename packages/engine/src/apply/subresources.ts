@@ -110,11 +110,12 @@ async function evaluateScale(
   const isWrite =
     isChange || (!isCustom && resolution !== 'leave' && !fieldsOf(entries, us).has(path));
 
+  // Conflicts were settled above. Unforced, the server would invent an owner for a defaulted count.
   const spec = { replicas };
   const body = { ...identityOf(subject), apiVersion: 'autoscaling/v1', kind: 'Scale', spec };
   const write: Write = isCustom
     ? { verb: 'patch', patch: { type: 'merge', body: { spec } }, subresource: 'scale' }
-    : { verb: 'apply', body, force: isChange && owners.length > 0, subresource: 'scale' };
+    : { verb: 'apply', body, force: isChange, subresource: 'scale' };
   const { warnings } = await dryRun(context, subject, write, live);
 
   const field = FieldSet.of([path]);

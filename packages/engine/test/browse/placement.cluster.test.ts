@@ -27,8 +27,8 @@ afterAll(async () => {
 function expectedPlaces(text, raw) {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, uniqueKeys: false });
-  const places = [];
-  const missing = [];
+  const places: string[] = [];
+  const missing: string[] = [];
 
   function find(node, segment) {
     const rest = segment.slice(2);

@@ -1,6 +1,6 @@
 import { Select, Text } from '@mantine/core';
 import { useQuery } from '@tanstack/react-query';
-import { analyser } from '../analyser.ts';
+import { ask } from '../analyser.ts';
 import type { KindChoice } from '../worker/catalog.ts';
 
 const COMMON = ['Deployment', 'Service', 'ConfigMap', 'Secret', 'Ingress', 'Job', 'CronJob'];
@@ -25,7 +25,8 @@ function rank({ apiVersion, kind, shortNames }: KindChoice, search: string): num
 export function KindSelect({ cluster, value, onChange }: Props) {
   const { data: kinds = [], isPending } = useQuery({
     queryKey: ['editor-kinds', cluster],
-    queryFn: async () => (await analyser().kinds(cluster)).filter(({ preferred }) => preferred),
+    queryFn: async () =>
+      (await ask((worker) => worker.kinds(cluster))).filter(({ preferred }) => preferred),
     staleTime: 0,
     gcTime: 0,
   });

@@ -2,7 +2,7 @@ import { Button, Group, Stack, TextInput } from '@mantine/core';
 import { IconPlus } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
-import { analyser } from '../analyser.ts';
+import { ask } from '../analyser.ts';
 import type { KindChoice } from '../worker/catalog.ts';
 import { DialogButton } from './DialogButton.tsx';
 import { KindSelect } from './KindSelect.tsx';
@@ -27,7 +27,7 @@ function NewObjectForm({ cluster, onInsert }: Props) {
   const [name, setName] = useState('');
   const { mutate, isPending } = useMutation({
     mutationFn: (chosen: KindChoice) =>
-      analyser().skeleton(cluster, { ...chosen, name: name.trim() || DEFAULT_NAME }),
+      ask((worker) => worker.skeleton(cluster, { ...chosen, name: name.trim() || DEFAULT_NAME })),
   });
   return (
     <form

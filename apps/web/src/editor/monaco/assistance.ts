@@ -1,4 +1,4 @@
-import { analyser } from '../analyser.ts';
+import { ask } from '../analyser.ts';
 import type { Cursor, Suggestion } from '../types.ts';
 import { escapeMarkdown } from './markdown.ts';
 import { monaco, type Model } from './monaco.ts';
@@ -17,14 +17,14 @@ export function registerAssistance(model: Model, cluster: () => string): monaco.
         const typed = model.getLineContent(position.lineNumber).slice(0, cursor.column);
         // A space that indents is no reason to open the list.
         if (triggerCharacter && !/[:-] $/.test(typed)) return undefined;
-        const found = await analyser().complete(cluster(), cursor);
+        const found = await ask((worker) => worker.complete(cluster(), cursor));
         return { suggestions: found.map((each) => toItem(each, position.lineNumber)) };
       },
     }),
     monaco.languages.registerHoverProvider('yaml', {
       async provideHover(asked, position) {
         if (asked !== model) return undefined;
-        const help = await analyser().explain(cluster(), cursorAt(model, position));
+        const help = await ask((worker) => worker.explain(cluster(), cursorAt(model, position)));
         if (!help) return undefined;
         const heading = `**${escapeMarkdown(help.name)}** · ${escapeMarkdown(help.summary)}`;
         return {

@@ -28,7 +28,7 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   overviewRulerBorder: false,
   scrollBeyondLastLine: false,
   scrollbar: { verticalScrollbarSize: 10, horizontalScrollbarSize: 10 },
-  stickyScroll: { enabled: true, defaultModel: 'indentationModel', maxLineCount: 4 },
+  stickyScroll: { defaultModel: 'indentationModel', maxLineCount: 4 },
   quickSuggestions: { other: true, strings: true, comments: false },
   // Enter after a whole word is a new line, not a completion.
   acceptSuggestionOnEnter: 'smart',
@@ -39,6 +39,9 @@ const OPTIONS: monaco.editor.IStandaloneEditorConstructionOptions = {
   unusualLineTerminators: 'off',
   unicodeHighlight: { ambiguousCharacters: false },
 };
+
+/** Folding and sticky headings go over the whole text after each edit. */
+const MOST_FOLDED_LINES = 20_000;
 
 const ESCAPE_IS_FREE =
   '!suggestWidgetVisible && !codeActionMenuVisible && !findWidgetVisible && !markersNavigationVisible && !inSnippetMode && !editorHasMultipleSelections';
@@ -60,6 +63,12 @@ export class EditorSession implements EditorHandle {
     this.#markers = new Markers(model);
     this.#owners = new OwnerMarks(editor, model);
 
+    const fitToSize = () => {
+      const folding = model.getLineCount() <= MOST_FOLDED_LINES;
+      editor.updateOptions({ folding, stickyScroll: { enabled: folding } });
+    };
+    fitToSize();
+
     let line = 0;
     this.#disposables = [
       this.#markers,
@@ -67,6 +76,7 @@ export class EditorSession implements EditorHandle {
       new WithheldValues(editor, model),
       ...registerAssistance(model, host.cluster),
       ...this.#bindKeys(host),
+      model.onDidChangeContent(fitToSize),
       model.onDidChangeContent(() => host.onChange((this.#text = model.getValue()))),
       editor.onDidChangeCursorPosition(({ position, source }) => {
         const moved = position.lineNumber !== line;

@@ -1,6 +1,6 @@
 import type { BlamedField, BlameLine } from '@fieldwork/fields';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useId, useMemo, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useId, useMemo, useRef, useState } from 'react';
 import type { CSSProperties, KeyboardEvent, MouseEvent } from 'react';
 import { HoverCard, type Hover } from '../HoverCard.tsx';
 import classes from './blame.module.css';
@@ -11,6 +11,8 @@ import type { FieldSetState } from './useFieldSet.ts';
 export interface Cursor {
   line: BlameLine;
   field: BlamedField;
+  /** Another value each time that the person moves the cursor. */
+  move?: unknown;
 }
 
 interface Props {
@@ -62,9 +64,9 @@ export function BlameList(props: Props) {
     () => rows.reduce((most, { line }) => Math.max(most, line.text.length), 0),
     [rows],
   );
-  useEffect(() => {
-    if (at >= 0) virtualizer.scrollToIndex(at);
-  }, [at, virtualizer]);
+  // A change in the cluster can shift the cursor's line too, but must not scroll the page.
+  const showCursor = useEffectEvent(() => virtualizer.scrollToIndex(Math.max(at, 0)));
+  useEffect(() => void showCursor(), [cursor?.move, filter]);
 
   function moveTo(index: number) {
     const line = rows[Math.min(Math.max(index, 0), rows.length - 1)]?.line;

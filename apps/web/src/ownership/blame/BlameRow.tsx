@@ -26,6 +26,12 @@ interface Props {
 export const BlameRow = memo(function BlameRow(props: Props) {
   const { id, row, index, isTop, isCursor, isChecked, isContext, search } = props;
   const { line, foldable, hidden } = row;
+  const { managers } = row.within ?? row;
+  const [first, last] = [managers.at(0), managers.at(-1)];
+  const colours = first !== undefined && {
+    ...managerStyle(first),
+    '--last-manager': managerColor(last ?? first),
+  };
   return (
     <div
       id={id}
@@ -34,10 +40,10 @@ export const BlameRow = memo(function BlameRow(props: Props) {
       aria-expanded={foldable && hidden === 0}
       aria-selected={isChecked ?? isCursor}
       className={classes.row}
-      style={{ top: index * ROW_HEIGHT }}
+      style={{ top: index * ROW_HEIGHT, ...colours }}
       data-index={index}
       data-cursor={isCursor || undefined}
-      data-context={isContext || undefined}
+      data-quiet={isContext || line.field.state === 'untracked' || undefined}
     >
       <Gutter row={row} named={row.startsRun || isTop} />
       <span className={classes.margin} aria-hidden>
@@ -79,7 +85,7 @@ function Gutter({ row, named }: { row: Row; named: boolean }) {
   return (
     <span
       className={classes.gutter}
-      style={first === undefined ? undefined : managerStyle(first)}
+
       data-state={first === undefined ? state : 'owned'}
       data-starts-run={row.startsRun || undefined}
     >
@@ -104,7 +110,10 @@ function Code({ line: { text, starts, field }, search }: { line: BlameLine; sear
   const hasKey = starts.length > 0 && typeof field.at.at(-1) === 'string';
   const key = (hasKey && KEY.exec(shown.slice(lead.length))?.[0]) || '';
   const found = search ? shown.toLowerCase().indexOf(search) : -1;
-  const [itemOwner] = starts[0]?.managers ?? [];
+  // The gutter speaks for the first field of a list item; the dash, for an item with other owners.
+  const itemOwner = starts[0]?.managers.find((manager) => !field.managers.includes(manager));
+  const dashStyle: Record<string, string> =
+    itemOwner === undefined ? {} : { '--item-manager': managerColor(itemOwner) };
 
   /** The text between two offsets, with the part of the match that falls in it marked. */
   function piece(from: number, to: number) {
@@ -124,11 +133,7 @@ function Code({ line: { text, starts, field }, search }: { line: BlameLine; sear
   return (
     <span data-part="text">
       {piece(0, indent)}
-      <span
-        className={classes.dash}
-        style={itemOwner === undefined ? undefined : managerStyle(itemOwner)}
-        data-part="item"
-      >
+      <span className={classes.dash} style={dashStyle} data-part="item">
         {piece(indent, lead.length)}
       </span>
       {piece(lead.length, valueStart)}

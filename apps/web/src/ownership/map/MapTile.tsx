@@ -1,3 +1,4 @@
+import { stringifyJson, type Json } from '@fieldwork/json';
 import { IconCirclesRelation, IconCube, IconZoomIn } from '@tabler/icons-react';
 import type { MouseEvent } from 'react';
 import { managerColor, managerStyle } from '../../managers/index.ts';
@@ -25,6 +26,9 @@ function stripes(managers: string[]): string {
   );
   return `repeating-linear-gradient(135deg, ${bands.join(', ')})`;
 }
+
+const preview = (value: Json) =>
+  (typeof value === 'string' ? value : stringifyJson(value)).slice(0, 80);
 
 export function MapTile({
   tile: { node, box, isFrame },
@@ -87,6 +91,7 @@ export function MapTile({
               : 'owned'
       }
       data-group={isGroup || undefined}
+      data-tall={box.height >= 96 || undefined}
       onClick={() => onChoose(node)}
       onMouseEnter={hover}
       onMouseLeave={() => onHover(undefined)}
@@ -100,6 +105,9 @@ export function MapTile({
         </span>
       )}
       {box.width >= 48 && box.height >= 36 && <span className={classes.owners}>{owners}</span>}
+      {!isGroup && box.width >= 48 && box.height >= 56 && (
+        <span className={classes.value}>{preview(field.value)}</span>
+      )}
       {isGroup && isMatch && managers.length > 1 && <ShareBar shares={shares} />}
     </button>
   );

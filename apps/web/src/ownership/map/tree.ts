@@ -56,7 +56,7 @@ export function mapTree(field: BlamedField, label = labelOf(field)): MapNode {
   }
   const children = parts.map((part) => mapTree(part)).filter(({ weight }) => weight > 0);
   const [only] = children;
-  if (!only || children.length > 1 || only.children.length === 0 || !field.parent) {
+  if (!only || children.length > 1 || !field.parent) {
     return group(id, label, field, children);
   }
   return { ...only, label: `${label}${only.label.startsWith('[') ? '' : '.'}${only.label}` };

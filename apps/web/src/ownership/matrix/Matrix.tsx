@@ -10,6 +10,15 @@ import { MatrixKey, MatrixTable, type MatrixRow, type RowLink } from './MatrixTa
 
 const PAGE = 100;
 
+/** What only these touch, such as Pods and EndpointSlices, comes last: there is much, and it is dull. */
+const KUBERNETES = new Set([
+  'kube-controller-manager',
+  'kube-apiserver',
+  'kube-scheduler',
+  'kubelet',
+  'k3s',
+]);
+
 const FILTERS = [
   { value: 'all', label: 'All', keeps: () => true },
   {
@@ -39,11 +48,22 @@ export function Matrix({ title, items, hrefOf, notice, actions }: Props) {
   const [manager, setManager] = useState<string>();
   const [limit, setLimit] = useState(PAGE);
   const all = useMemo(
-    () => items.map(({ ref, owners }, index) => ({ ref, index, shares: sharesOf(owners) })),
+    () =>
+      items
+        .map(({ ref, owners }, index) => ({
+          ref,
+          index,
+          shares: sharesOf(owners),
+          isGenerated: owners.every(({ manager }) => KUBERNETES.has(manager)),
+        }))
+        .sort((a, b) => Number(a.isGenerated) - Number(b.isGenerated)),
     [items],
   );
   const managers = useMemo(
-    () => sharesOf(all.flatMap(({ shares }) => shares)).map((share) => share.manager),
+    () =>
+      sharesOf(all.flatMap(({ shares }) => shares))
+        .map((share) => share.manager)
+        .sort((a, b) => Number(KUBERNETES.has(a)) - Number(KUBERNETES.has(b))),
     [all],
   );
 

@@ -2,7 +2,7 @@ import type { ObjectRef } from '@fieldwork/api';
 import { CLIENT_SIDE_MANAGER, describeManager } from '@fieldwork/fields';
 import { Group, Tooltip } from '@mantine/core';
 import { IconCirclesRelation } from '@tabler/icons-react';
-import type { CSSProperties } from 'react';
+import { Fragment, type CSSProperties } from 'react';
 import { Link } from 'wouter';
 import { managerStyle } from '../../managers/index.ts';
 import common from '../ownership.module.css';
@@ -16,6 +16,8 @@ export interface MatrixRow {
   /** Its place among the items given. */
   index: number;
   shares: Share[];
+  /** No manager but Kubernetes itself is recorded. */
+  isGenerated: boolean;
 }
 
 export type RowLink = (row: MatrixRow, manager?: string) => string;
@@ -53,28 +55,37 @@ export function MatrixTable({ rows, managers, chosen, onChoose, hrefOf }: Props)
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => (
-            <tr key={row.index}>
-              <th scope="row">
-                <div className={classes.object}>
-                  <span className={classes.kind} title={`${row.ref.kind}, ${row.ref.apiVersion}`}>
-                    {row.ref.kind}
-                  </span>{' '}
-                  <Link href={hrefOf(row)} className={common.name}>
-                    {spansNamespaces && row.ref.namespace && `${row.ref.namespace}/`}
-                    {row.ref.name}
-                  </Link>{' '}
-                  {row.shares.some(({ manager }) => manager === CLIENT_SIDE_MANAGER) && (
-                    <Tag tone="warn">client-side</Tag>
-                  )}
-                </div>
-              </th>
-              {managers.map((manager) => (
-                <td key={manager}>
-                  <Cell row={row} manager={manager} hrefOf={hrefOf} />
-                </td>
-              ))}
-            </tr>
+          {rows.map((row, position) => (
+            <Fragment key={row.index}>
+              {row.isGenerated && !rows[position - 1]?.isGenerated && (
+                <tr>
+                  <td colSpan={managers.length + 1} className={classes.divider}>
+                    No manager other than Kubernetes itself
+                  </td>
+                </tr>
+              )}
+              <tr>
+                <th scope="row">
+                  <div className={classes.object}>
+                    <span className={classes.kind} title={`${row.ref.kind}, ${row.ref.apiVersion}`}>
+                      {row.ref.kind}
+                    </span>{' '}
+                    <Link href={hrefOf(row)} className={common.name}>
+                      {spansNamespaces && row.ref.namespace && `${row.ref.namespace}/`}
+                      {row.ref.name}
+                    </Link>{' '}
+                    {row.shares.some(({ manager }) => manager === CLIENT_SIDE_MANAGER) && (
+                      <Tag tone="warn">client-side</Tag>
+                    )}
+                  </div>
+                </th>
+                {managers.map((manager) => (
+                  <td key={manager}>
+                    <Cell row={row} manager={manager} hrefOf={hrefOf} />
+                  </td>
+                ))}
+              </tr>
+            </Fragment>
           ))}
           {rows.length === 0 && (
             <tr>

@@ -95,10 +95,10 @@ export function Legend({ blame, filter, onFilter, onRetire }: Props) {
 /** One name can stand for two writers, such as the autoscaler and the other controllers. */
 function Explanations({ entries }: { entries: OwnerSummary[] }) {
   const byTitle = new Map(entries.map(describeManager).map((each) => [each.title, each]));
-  const name = entries[0]?.manager.replace('-', ' ').toLowerCase();
+  const name = entries[0]?.manager;
   return [...byTitle.values()].map(({ title, explanation }) => (
     <span key={title} className={classes.explanation}>
-      {title.replace('-', ' ').toLowerCase() !== name && <b>{title}. </b>}
+      {title !== name && !explanation.includes(title) && <b>{title}. </b>}
       {explanation}
     </span>
   ));

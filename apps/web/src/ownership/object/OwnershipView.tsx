@@ -56,7 +56,8 @@ export function OwnershipView({ object, schemas, live }: Props) {
     const line = text.lines[place.line - 1];
     const field =
       line && [line.field, ...line.starts].find(({ path }) => pathId(path) === pathId(place.path));
-    return field ? { line, field } : cursorOn(fieldAt(blame.root, place.path));
+    const found = field ? { line, field } : cursorOn(fieldAt(blame.root, place.path));
+    return found && { ...found, move: place };
   }
   const cursor = findCursor();
   const onCursor = (next?: Cursor) =>

@@ -1,0 +1,79 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { build } from 'vite';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
+import { apiAt, tempFolder, TOKEN } from '../../server/test/support.ts';
+
+const ROOT = join(import.meta.dirname, '../../..');
+let bundle: string;
+
+/** Tests run the bundle that people run, which also starts several times faster than the source. */
+export function bundleCommand() {
+  beforeAll(async () => {
+    // Within the checkout, so that the bundle finds its native dependency.
+    const cache = join(ROOT, 'node_modules/.cache');
+    await mkdir(cache, { recursive: true });
+    bundle = await mkdtemp(join(cache, 'command-'));
+    await writeFile(join(bundle, 'package.json'), '{"type": "module"}');
+    const configFile = join(ROOT, 'vite.server.config.ts');
+    await build({ root: ROOT, configFile, logLevel: 'error', build: { outDir: bundle } });
+  });
+  afterAll(() => rm(bundle, { recursive: true, force: true }));
+}
+
+/** A folder to work in, with its own data folder and no kubeconfig but the one given. */
+export async function workplace(kubeconfig?: string, files = {}) {
+  const folder = await tempFolder();
+  const dataDir = join(folder, 'data');
+  const write = async (name, content) => {
+    await mkdir(dirname(join(folder, name)), { recursive: true });
+    await writeFile(join(folder, name), content);
+  };
+  for (const [name, content] of Object.entries(files)) await write(name, content);
+
+  function start(args: string[], { input = '', env = {} } = {}) {
+    const child = spawn(process.execPath, [join(bundle, 'fieldwork.js'), ...args], {
+      cwd: folder,
+      env: {
+        PATH: process.env.PATH,
+        HOME: folder,
+        KUBECONFIG: kubeconfig,
+        FIELDWORK_DATA_DIR: dataDir,
+        FIELDWORK_TOKEN: TOKEN,
+        ...env,
+      },
+    });
+    child.stdin.on('error', () => {}).end(input);
+    const output = { stdout: '', stderr: '' };
+    for (const name of ['stdout', 'stderr']) {
+      child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+    }
+    const ended = once(child, 'close').then(([code]) => ({ code, ...output }));
+    const kill = (signal) => (child.kill(signal), ended);
+    onTestFinished(() => kill('SIGKILL'));
+    const printed = (pattern: RegExp) =>
+      vi.waitFor(
+        () => {
+          const text = output.stdout + output.stderr;
+          const match = pattern.exec(text);
+          if (!match) throw new Error(`No ${pattern} in:\n${text}`);
+          return match;
+        },
+        { timeout: 150_000 },
+      );
+    return { child, ended, kill, printed };
+  }
+
+  async function serve(args: string[] = [], options = {}) {
+    const running = start(['--port', '0', ...args], options);
+    const [, origin] = await running.printed(/(http:\/\/\S+)\/\?token=/);
+    return { ...running, ...apiAt(origin) };
+  }
+
+  const run = (args: string[], options = {}) => start(args, options).ended;
+  return { folder, dataDir, write, start, run, serve };
+}
+
+export const lines = (text: string) => text.split('\n').filter(Boolean);

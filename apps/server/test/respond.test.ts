@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { get } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import express from 'express';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { sendLines, sendProblems } from '../src/respond.ts';
+
+async function streamFrom(events) {
+  const log = { error: vi.fn(), warn: vi.fn() };
+  const server = express()
+    .get('/', (_request, response) => {
+      const gone = new AbortController();
+      response.on('close', () => gone.abort());
+      return sendLines(response, events(), { signal: gone.signal });
+    })
+    .use(sendProblems(log))
+    .listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  const [response] = await once(get(`http://127.0.0.1:${server.address().port}`), 'response');
+  return { response, log };
+}
+
+test('a client that does not read holds the source back, and one that leaves ends it', async () => {
+  let produced = 0;
+  let ended = false;
+  const { response, log } = await streamFrom(async function* () {
+    try {
+      for (; produced < 1000; produced++) yield 'x'.repeat(1_000_000);
+    } finally {
+      ended = true;
+    }
+  });
+  await sleep(300);
+  response.destroy();
+  await vi.waitUntil(() => ended, { timeout: 10_000 });
+  expect(produced).toBeLessThan(100);
+  expect(log.error).not.toHaveBeenCalled();
+});
+
+test('an error midway delivers the lines so far, and shows the stream as cut', async () => {
+  const { response, log } = await streamFrom(async function* () {
+    yield { n: 1 };
+    throw new Error('broken');
+  });
+  let text = '';
+  response.on('data', (chunk) => (text += chunk));
+  await once(response, 'error');
+  expect(text).toBe('{"n":1}\n');
+  expect(log.error).toHaveBeenCalledOnce();
+});

@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { readManifest } from '@fieldwork/manifest';
+import { startTestCluster } from '@fieldwork/testbed';
+import { expect, onTestFinished, test } from 'vitest';
+import { engineOn, isWrite } from './harness.ts';
+
+const corpus = process.env.FIELDWORK_CORPUS;
+
+const problems = ({ steps }, isFine) =>
+  steps
+    .filter((step) => !isFine(step))
+    .map(({ id, action, verification, error, ownership }) => ({
+      id,
+      action,
+      verification,
+      error,
+      ownership,
+    }));
+
+// Without controllers, so that nothing but an apply can move a resourceVersion.
+test.skipIf(!corpus).each([
+  ['argo-cd.yaml', 'argocd'],
+  ['gateway-api.yaml', 'default'],
+  ['guestbook.yaml', 'default'],
+  ['jumpstarter.yaml', 'jumpstarter'],
+  ['online-boutique.yaml', 'default'],
+])('%s previews and applies in one pass, and is then unchanged', async (file, namespace) => {
+  const cluster = await startTestCluster({ controllers: false });
+  const proxy = await cluster.proxy();
+  onTestFinished(() => proxy.close().then(() => cluster.stop()));
+  const path = join(corpus, file);
+  const text = readFileSync(path, 'utf8');
+  const { objects } = readManifest([{ text }]);
+  const engine = await engineOn(proxy.kubeconfig, 'default');
+  const options = { namespace, enforceNamespace: true };
+  const isPreviewed = (step) => step.action === 'created' && step.verification !== 'none';
+
+  if (namespace !== 'default') {
+    const withNamespace = `${text}\n---\napiVersion: v1\nkind: Namespace\nmetadata: {name: ${namespace}}`;
+    expect(problems(await engine.plan(withNamespace, options), isPreviewed)).toEqual([]);
+    await cluster.kubectl(['create', 'namespace', namespace]);
+  }
+
+  const planned = await engine.plan(text, options);
+  expect(problems(planned, isPreviewed)).toEqual([]);
+  for (const { location, id } of planned.steps
+    .filter((step) => step.verification === 'schema')
+    .slice(-2)) {
+    const lines = text.split('\n');
+    const spec = lines.findIndex(
+      (line, i) => i >= location.line - 1 && i < location.endLine && line === 'spec:',
+    );
+    if (spec < 0) continue;
+    const misspelt = await engine.apply(
+      lines.toSpliced(spec + 1, 0, '  mispeltField: 1').join('\n'),
+      options,
+    );
+    expect(misspelt.steps.filter((step) => step.action === 'failed')).toMatchObject([
+      { id, error: { causes: [{ location: { line: spec + 2 } }] } },
+    ]);
+  }
+  expect(proxy.requests.filter(isWrite)).toEqual([]);
+
+  const first = await engine.apply(text, { ...options, fingerprints: planned.fingerprints });
+  expect(problems(first, (step) => step.action === 'created')).toEqual([]);
+  expect(first.steps).toHaveLength(objects.length);
+
+  const versions = async () => {
+    const format = 'jsonpath={range .items[*]}{.metadata.name}={.metadata.resourceVersion} {end}';
+    return (await cluster.kubectl(['get', '-n', namespace, '-f', path, '-o', format])).stdout;
+  };
+  const before = await versions();
+  expect(before.trim().split(' ')).toHaveLength(objects.length);
+  expect(
+    problems(await engine.apply(text, options), (step) => step.action === 'unchanged'),
+  ).toEqual([]);
+  expect(await versions()).toBe(before);
+
+  const diff = await cluster.kubectl(
+    ['diff', '--server-side', '--field-manager=fieldwork', '-n', namespace, '-f', path],
+    { reject: false },
+  );
+  expect(diff).toMatchObject({ stdout: '', exitCode: 0 });
+});

@@ -1,0 +1,144 @@
+import { randomBytes } from 'node:crypto';
+import { stringifyJson } from '@fieldwork/json';
+import { loadKubeconfig } from '@fieldwork/kube';
+import { sharedCluster } from '@fieldwork/testbed';
+import { onTestFinished } from 'vitest';
+import { execute, plan, proposeManifest } from '../src/index.ts';
+
+const fingerprintKey = randomBytes(32);
+
+export const toText = (manifest) =>
+  typeof manifest === 'string'
+    ? manifest
+    : [manifest]
+        .flat()
+        .map((o) => stringifyJson(o))
+        .join('\n');
+
+/** A finished stream, with its steps in the plan's order. */
+export async function collect(stream, onEvent = (_event) => {}) {
+  const events = [];
+  for await (const event of stream) {
+    events.push(event);
+    await onEvent(event);
+  }
+  const steps = events.filter((e) => e.type === 'object').sort((a, b) => a.index - b.index);
+  return {
+    events,
+    steps,
+    step: steps[0],
+    actions: steps.map((step) => step.action),
+    summary: events.at(-1),
+    diagnostics: events.filter((e) => e.type === 'diagnostic'),
+    fingerprints: Object.fromEntries(
+      steps.filter((s) => s.fingerprint).map((s) => [s.id, s.fingerprint]),
+    ),
+    text: stringifyJson(events),
+  };
+}
+
+/** The engine on one kubeconfig, with `namespace` as the context's. */
+export async function engineOn(
+  kubeconfig,
+  namespace,
+  { requestTimeoutSeconds = 60, ...extra } = {},
+) {
+  const [cluster] = (await loadKubeconfig({ path: kubeconfig, requestTimeoutSeconds })).clusters;
+  onTestFinished(() => cluster.close());
+  const client = cluster.client();
+  const environment = { cluster: cluster.name, namespace, fingerprintKey, ...extra };
+
+  const preview = (proposal, { onEvent } = {}) =>
+    collect(plan(proposal, client, environment), onEvent);
+  async function run(proposal, { signal, onEvent, journal, ...options } = {}) {
+    const writes = [];
+    const memory = {
+      intend: async (intent) => void writes.push({ intent, intendedAt: new Date().toISOString() }),
+      record: async (outcome) => {
+        writes.find(
+          ({ intent }) => intent.step === outcome.step && intent.sequence === outcome.sequence,
+        ).outcome = outcome;
+      },
+    };
+    const stream = execute(
+      proposal,
+      client,
+      { ...environment, signal },
+      { ...options, run: 'test', journal: { ...memory, ...journal } },
+    );
+    return { ...(await collect(stream, onEvent)), writes };
+  }
+  const propose = (manifest, options) =>
+    proposeManifest({ manifest: toText(manifest), ...options });
+  const engine = {
+    client,
+    preview,
+    run,
+    plan: (manifest, options = {}) => preview(propose(manifest, options), options),
+    apply: (manifest, options = {}) => run(propose(manifest, options), options),
+    /** As the page does it: preview, then apply with the fingerprints. */
+    async previewAndApply(manifest, options = {}) {
+      const planned = await engine.plan(manifest, options);
+      return {
+        planned,
+        applied: await engine.apply(manifest, { ...options, fingerprints: planned.fingerprints }),
+      };
+    },
+  };
+  return engine;
+}
+
+/** The engine in a new namespace, and ways for others to read and write there behind its back. */
+export async function setUp({ proxied = false, cluster = sharedCluster(), ...options } = {}) {
+  const namespace = await cluster.namespace('engine');
+  const proxy = proxied ? await cluster.proxy() : undefined;
+  onTestFinished(() => proxy?.close());
+  const engine = await engineOn((proxy ?? cluster).kubeconfig, namespace, options);
+
+  async function urlOf({ apiVersion, kind, metadata }) {
+    const { group, plural, namespaced } = await engine.client.resolve(apiVersion, kind);
+    const scope = namespaced ? `/namespaces/${metadata.namespace ?? namespace}` : '';
+    return `/${group ? 'apis' : 'api'}/${apiVersion}${scope}/${plural}/${encodeURIComponent(metadata.name)}`;
+  }
+  async function send(method, object, suffix, request) {
+    const { status, body } = await cluster.request(method, (await urlOf(object)) + suffix, request);
+    if (status === 404 && method === 'GET') return undefined;
+    if (status >= 300) throw new Error(stringifyJson(body));
+    return body;
+  }
+  return {
+    ...engine,
+    cluster,
+    namespace,
+    proxy,
+    urlOf,
+    kubectl: (args, input) =>
+      cluster.kubectl(['-n', namespace, ...args], { input: input && toText(input) }),
+    get: (object) => send('GET', object, ''),
+    remove: (object) => send('DELETE', object, ''),
+    applyAs: (manager, object, subresource = '') =>
+      send('PATCH', object, `${subresource}?fieldManager=${manager}&force=true`, {
+        body: object,
+        contentType: 'application/apply-patch+yaml',
+      }),
+    updateAs: (manager, object, patch, subresource = '') =>
+      send('PATCH', object, `${subresource}?fieldManager=${manager}`, {
+        body: patch,
+        contentType: 'application/merge-patch+json',
+      }),
+  };
+}
+
+export const isWrite = ({ method, url }) =>
+  method !== 'GET' && !url.includes('dryRun') && !url.includes('reviews');
+
+export const codesOf = (step) => step.notices.map(({ code }) => code);
+export const fieldsIn = (list) => list.map(({ field }) => field);
+
+/** The managers whose raw managedFields have this path. */
+export function managersOf(object, ...segments) {
+  return object.metadata.managedFields
+    .filter((entry) => segments.reduce((node, segment) => node?.[segment], entry.fieldsV1))
+    .map((entry) => entry.manager)
+    .sort();
+}

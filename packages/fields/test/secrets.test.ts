@@ -1,0 +1,59 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { maskPair, maskSecret, scrubSecrets } from '../src/index.ts';
+
+const base64 = (text) => Buffer.from(text).toString('base64');
+const secret = (value, annotations = {}) => ({
+  kind: 'Secret',
+  metadata: { annotations },
+  data: { key: base64(value) },
+});
+
+test('a pair differs exactly where the values do', () => {
+  const [before, after] = maskPair(
+    { kind: 'Secret', data: { a: 'x', b: 'x', c: 'x' } },
+    { kind: 'Secret', data: { a: 'x', b: 'y', d: 'x' } },
+  );
+  expect(before.data).toEqual({ a: '(hidden)', b: '(hidden: old value)', c: '(hidden)' });
+  expect(after.data).toEqual({ a: '(hidden)', b: '(hidden: new value)', d: '(hidden)' });
+});
+
+test.each([
+  ['kubectl.kubernetes.io/last-applied-configuration', 'anything', '(hidden)'],
+  ['objectset.rio.cattle.io/applied', 'H4sIAAAA', '(hidden)'],
+  ['example.com/copy', '{"data":{"key":"b2xkZXI="}}', '(hidden)'],
+  ['example.com/note', 'was set to correct-horse', '(hidden)'],
+  ['example.com/note', 'rotated monthly', 'rotated monthly'],
+])('the annotation %s: %s is shown as %s', (key, value, shown) => {
+  expect(maskSecret(secret('correct-horse', { [key]: value })).metadata.annotations[key]).toBe(
+    shown,
+  );
+});
+
+test('other kinds are left alone', () => {
+  const configMap = { kind: 'ConfigMap', data: { key: 'plain-text' } };
+  expect(maskSecret(configMap)).toBe(configMap);
+  expect(scrubSecrets('bad plain-text', [configMap])).toBe('bad plain-text');
+});
+
+test.each([
+  ['expected string, got &value.valueUnstructured{Value:1.5e+06}', 'expected string, got (hidden)'],
+  ['Invalid value: []byte{0x61, 0x62}: bad', 'Invalid value: (hidden): bad'],
+  ["invalid character 'x' looking for a value", 'invalid character looking for a value'],
+  ['the table has "ab" in it', 'the table has "(hidden)" in it'],
+])('%s is scrubbed', (message, scrubbed) => {
+  expect(scrubSecrets(message, [secret('ab')])).toBe(scrubbed);
+});
+
+test('no spelling of a value survives in a message', () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), fc.string(), (head, tail) => {
+      const value = `${head}marker${tail}`;
+      const message = `denied ${value}, ${JSON.stringify(value)} and ${base64(value)}`;
+      const scrubbed = scrubSecrets(message, [secret(value)]);
+      expect(scrubbed).not.toContain('marker');
+      expect(scrubbed).not.toContain(base64(value));
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});
