@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { diagnosticSchema, locationSchema, objectRefSchema } from './common.ts';
-import { actionSchema, objectEventSchema } from './step.ts';
+import { readinessEventSchema, readinessSummarySchema } from './readiness.ts';
+import { actionSchema, objectEventSchema, roleSchema } from './step.ts';
 
 const startEventSchema = z.object({
   type: z.literal('start'),
@@ -9,7 +10,12 @@ const startEventSchema = z.object({
   run: z.string().optional().describe("The run's id; a plan has none."),
   namespaces: z.array(z.string()).describe('Every namespace that a step touches.'),
   steps: z.array(
-    z.object({ id: z.string(), ref: objectRefSchema, location: locationSchema.optional() }),
+    z.object({
+      id: z.string(),
+      ref: objectRefSchema,
+      location: locationSchema.optional(),
+      role: roleSchema.optional(),
+    }),
   ),
 });
 export type StartEvent = z.infer<typeof startEventSchema>;
@@ -36,6 +42,9 @@ const summaryEventSchema = z.object({
     .optional()
     .describe('Why steps were skipped. After `preflight`, nothing was written.'),
   unknown: z.array(z.string()).describe('Steps whose write may or may not have landed.'),
+  readiness: readinessSummarySchema
+    .optional()
+    .describe('After `wait`, when `ok` also means that every object became ready.'),
 });
 export type SummaryEvent = z.infer<typeof summaryEventSchema>;
 
@@ -48,6 +57,7 @@ export const streamEventSchema = z.discriminatedUnion('type', [
   diagnosticEventSchema,
   progressEventSchema,
   objectEventSchema,
+  readinessEventSchema,
   summaryEventSchema,
 ]);
 export type StreamEvent = z.infer<typeof streamEventSchema>;

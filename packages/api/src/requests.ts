@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bundleNameSchema, bundleRefSchema } from './bundles.ts';
 import { fieldPathSchema, objectRefSchema } from './common.ts';
 import { resolutionSchema } from './step.ts';
 
@@ -29,8 +30,22 @@ export const runOptionsSchema = z.strictObject({
     .optional()
     .describe('By step id, as previewed. A step with another fingerprint, or none, is `stale`.'),
   continueOnError: z.boolean().optional().describe('Apply the rest although some steps cannot be.'),
+  wait: z.boolean().optional().describe('After the writes, wait until each object is ready.'),
+  timeoutSeconds: z.number().positive().max(86_400).optional().describe('For `wait`: 300.'),
 });
 export type RunOptions = z.infer<typeof runOptionsSchema>;
+
+const settling = {
+  forceConflicts: z.boolean().optional().describe('Take every field that `choices` leaves open.'),
+  choices: z.array(choiceSchema).optional(),
+};
+
+const deleting = {
+  propagation: propagationSchema.optional().describe('For deletes. `Background` by default.'),
+  confirmDelete: z.array(z.string()).optional().describe('KIND/NAME of deletes that need it.'),
+};
+
+const only = z.array(z.string()).optional().describe('Step ids, to retry just those.');
 
 export const planRequestSchema = z.strictObject({
   manifest: z.string().optional().describe('YAML or JSON text.'),
@@ -42,16 +57,16 @@ export const planRequestSchema = z.strictObject({
   enforceNamespace: z.boolean().optional().describe('Refuse objects that name another namespace.'),
   fieldManager: managerNameSchema.optional(),
   subresource: z.string().optional().describe('`status` or `scale`.'),
-  forceConflicts: z.boolean().optional().describe('Take every field that `choices` leaves open.'),
-  choices: z.array(choiceSchema).optional(),
+  ...settling,
   replaceImmutable: z
     .union([z.boolean(), z.array(z.string())])
     .optional()
     .describe('Delete and recreate these steps, or any, if they change an immutable field.'),
-  propagation: propagationSchema.optional().describe('For deletes. `Background` by default.'),
-  confirmDelete: z.array(z.string()).optional().describe('KIND/NAME of deletes that need it.'),
+  bundle: bundleNameSchema.optional().describe('Makes the objects a bundle, kept in `namespace`.'),
+  prune: z.boolean().optional().describe('Delete the objects that have left the bundle.'),
+  ...deleting,
   allowGroups: z.array(z.string()).optional().describe('Narrows the allowed API groups.'),
-  only: z.array(z.string()).optional().describe('Step ids, to retry just those.'),
+  only,
 });
 export type PlanRequest = z.infer<typeof planRequestSchema>;
 
@@ -90,3 +105,26 @@ export const ownershipApplyRequestSchema = ownershipPlanRequestSchema.extend(
   runOptionsSchema.shape,
 );
 export type OwnershipApplyRequest = z.infer<typeof ownershipApplyRequestSchema>;
+
+export const undoPlanRequestSchema = z.strictObject({
+  run: z.string().min(1).describe('The run to reverse.'),
+  ...settling,
+  ...deleting,
+  only,
+});
+export type UndoPlanRequest = z.infer<typeof undoPlanRequestSchema>;
+
+export const undoApplyRequestSchema = undoPlanRequestSchema.extend(runOptionsSchema.shape);
+export type UndoApplyRequest = z.infer<typeof undoApplyRequestSchema>;
+
+export const bundleDeletePlanRequestSchema = z.strictObject({
+  bundle: bundleRefSchema,
+  ...deleting,
+  only,
+});
+export type BundleDeletePlanRequest = z.infer<typeof bundleDeletePlanRequestSchema>;
+
+export const bundleDeleteApplyRequestSchema = bundleDeletePlanRequestSchema.extend(
+  runOptionsSchema.shape,
+);
+export type BundleDeleteApplyRequest = z.infer<typeof bundleDeleteApplyRequestSchema>;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { bundleNameSchema, bundleRefSchema } from './bundles.ts';
 import { fieldPathSchema, jsonObjectSchema, objectRefSchema } from './common.ts';
 import { streamEventSchema } from './events.ts';
-import { actionSchema } from './step.ts';
+import { actionSchema, roleSchema } from './step.ts';
 
 export const runStatusSchema = z.enum([
   'running',
@@ -14,7 +15,9 @@ export type RunStatus = z.infer<typeof runStatusSchema>;
 
 export const runInfoSchema = z.object({
   id: z.string(),
-  kind: z.string().describe('`apply` or `ownership`. Other kinds may be added.'),
+  kind: z.string().describe('`apply`, `ownership`, `undo` or `delete-bundle`. More may be added.'),
+  bundle: bundleRefSchema.optional(),
+  undoes: z.string().optional().describe('For an undo: the run that it reverses.'),
   status: runStatusSchema.describe('`interrupted`: its process ended before the run did.'),
   user: z.string(),
   source: z.enum(['page', 'api', 'command']),
@@ -44,6 +47,7 @@ export type RunStep = z.infer<typeof runStepSchema>;
 export const runDetailSchema = runInfoSchema.extend({
   request: jsonObjectSchema.describe('Its options and choices, without manifests or fingerprints.'),
   hasManifest: z.boolean(),
+  undoneBy: z.array(z.string()).describe('The undo runs of this one that succeeded.'),
   steps: z.array(runStepSchema),
 });
 export type RunDetail = z.infer<typeof runDetailSchema>;
@@ -59,6 +63,7 @@ export const runListQuerySchema = z.object({
   status: runStatusSchema.optional(),
   kind: z.string().optional(),
   user: z.string().optional(),
+  bundle: bundleNameSchema.optional(),
   namespace: z.string().optional(),
   object: z
     .string()
@@ -92,6 +97,8 @@ const runWriteSchema = z.object({
   verb: z.enum(['apply', 'patch', 'set-owners', 'delete']),
   subresource: z.string().optional(),
   fieldManager: z.string(),
+  role: roleSchema.optional(),
+  completes: actionSchema.optional().describe("On a step's last write: what the step then did."),
   unreadable: z.boolean().optional().describe('The caller could not read it, so no state is kept.'),
   intendedAt: z.string(),
   landed: z.enum(['yes', 'no', 'unknown']),

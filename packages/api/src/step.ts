@@ -25,6 +25,11 @@ export type Action = z.infer<typeof actionSchema>;
 export const verificationSchema = z.enum(['server', 'stand-in', 'predicted', 'schema', 'none']);
 export type Verification = z.infer<typeof verificationSchema>;
 
+export const roleSchema = z
+  .enum(['parent', 'lease', 'leftover'])
+  .describe("A bundle's parent object or Lease, or an object that has left the bundle.");
+export type Role = z.infer<typeof roleSchema>;
+
 export const resolutionSchema = z.enum(['take', 'leave', 'share']);
 export type Resolution = z.infer<typeof resolutionSchema>;
 
@@ -107,6 +112,7 @@ export const objectEventSchema = z.object({
   ref: objectRefSchema,
   action: actionSchema,
   verification: verificationSchema,
+  role: roleSchema.optional(),
   subresource: z.string().optional(),
   location: locationSchema.optional(),
   fingerprint: z.string().optional(),

@@ -52,6 +52,7 @@ export async function listRuns(db: Database, filters: RunListQuery): Promise<Run
   if (status) query = query.where('status', '=', status);
   if (kind) query = query.where('kind', '=', searchable(kind));
   if (user) query = query.where('user_name', '=', searchable(user));
+  if (filters.bundle) query = query.where('bundle_name', '=', filters.bundle);
   if (since) query = query.where('started_at', '>=', iso(since));
   if (until) query = query.where('started_at', '<', iso(until));
   if (filters.object || filters.namespace) query = query.where((runs) => hasStep(runs, filters));

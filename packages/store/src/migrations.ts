@@ -22,6 +22,9 @@ async function createRuns({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn('source', 'text', required)
       .addColumn('cluster', 'text', required)
       .addColumn('server', 'text', required)
+      .addColumn('bundle_namespace', 'text')
+      .addColumn('bundle_name', 'text')
+      .addColumn('undoes', 'text')
       .addColumn('started_at', 'text', required)
       .addColumn('finished_at', 'text')
       .addColumn('cancelled_by', 'text')
@@ -30,11 +33,14 @@ async function createRuns({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn('heartbeat_at', 'text', required),
     schema.createIndex('runs_by_time').on('runs').columns(['started_at', 'id']),
     schema.createIndex('runs_by_status').on('runs').columns(['status', 'started_at', 'id']),
+    schema.createIndex('runs_by_bundle').on('runs').columns(['bundle_name', 'started_at']),
+    schema.createIndex('runs_by_undone').on('runs').column('undoes'),
     schema
       .createTable('run_requests')
       .addColumn('run_id', 'text', (column) => ofRun(column).primaryKey())
       .addColumn('request', 'text', required)
-      .addColumn('files', 'text'),
+      .addColumn('files', 'text')
+      .addColumn('sealed', 'text'),
     orderedPart('run_steps')
       .addColumn('identity', 'text', required)
       .addColumn('api_group', 'text', required)

@@ -1,4 +1,11 @@
-import type { RunDetail, RunInfo, RunManifest, RunStep, StreamEvent } from '@fieldwork/api';
+import type {
+  BundleRef,
+  RunDetail,
+  RunInfo,
+  RunManifest,
+  RunStep,
+  StreamEvent,
+} from '@fieldwork/api';
 import { parseJson, type JsonObject } from '@fieldwork/json';
 import {
   runInfoOf,
@@ -30,6 +37,7 @@ export async function readDetail(db: Database, run: RunInfo): Promise<RunDetail 
   return (
     sent && {
       ...run,
+      undoneBy: await undoneBy(db, run.id),
       request: parseJson(sent.request) as JsonObject,
       hasManifest: Boolean(sent.has_files),
       steps: steps.map(({ identity, action, written }) => ({
@@ -39,6 +47,41 @@ export async function readDetail(db: Database, run: RunInfo): Promise<RunDetail 
       })),
     }
   );
+}
+
+async function undoneBy(db: Database, id: string): Promise<string[]> {
+  const undos = db.selectFrom('runs').select('id').where('undoes', '=', id);
+  const rows = await undos.where('status', '=', 'succeeded').orderBy('started_at').execute();
+  return rows.map((row) => row.id);
+}
+
+/** An undo can be undone in its turn, which puts the run back in force. */
+async function isInForce(db: Database, id: string): Promise<boolean> {
+  for (const undo of await undoneBy(db, id)) if (await isInForce(db, undo)) return false;
+  return true;
+}
+
+/** The newest apply of a bundle that took effect and has not been undone, with its request. */
+export async function lastApplyOf(
+  db: Database,
+  cluster: string,
+  bundle: BundleRef,
+): Promise<{ run: RunInfo; sealed: string } | undefined> {
+  const where = { cluster, bundle_namespace: bundle.namespace, bundle_name: bundle.name };
+  const rows = await db
+    .selectFrom('runs')
+    .selectAll()
+    .where((row) => row.and({ ...where, kind: 'apply' }))
+    .orderBy('started_at', 'desc')
+    .execute();
+  for (const run of rows.map(runInfoOf)) {
+    if ((run.status !== 'succeeded' && run.changed === 0) || !(await isInForce(db, run.id)))
+      continue;
+    const query = db.selectFrom('run_requests').select('sealed').where('run_id', '=', run.id);
+    const sealed = (await query.executeTakeFirst())?.sealed;
+    return sealed ? { run, sealed } : undefined;
+  }
+  return undefined;
 }
 
 export async function readFiles(db: Database, id: string): Promise<RunManifest['files']> {

@@ -12,12 +12,16 @@ export interface Worker {
   started: number;
 }
 
-export interface NewRun extends Pick<RunInfo, 'id' | 'kind' | 'user' | 'source' | 'cluster'> {
+export interface NewRun extends Pick<
+  RunInfo,
+  'id' | 'kind' | 'user' | 'source' | 'cluster' | 'bundle' | 'undoes'
+> {
   startedAt: string;
   overview: Overview;
   worker: Worker;
   request: object;
   files?: RunManifest['files'];
+  sealed?: string;
   steps: RunStep[];
 }
 
@@ -70,6 +74,10 @@ export function runInfoOf(row: RunRow): RunInfo {
     user: row.user_name,
     source: row.source,
     cluster: { name: row.cluster, server: row.server },
+    bundle: row.bundle_name
+      ? { namespace: row.bundle_namespace ?? '', name: row.bundle_name }
+      : undefined,
+    undoes: row.undoes ?? undefined,
     startedAt: row.started_at,
     finishedAt: row.finished_at ?? undefined,
     cancelledBy: row.cancelled_by ?? undefined,

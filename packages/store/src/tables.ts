@@ -12,6 +12,9 @@ export interface RunRow {
   source: RunInfo['source'];
   cluster: string;
   server: string;
+  bundle_namespace: string | null;
+  bundle_name: string | null;
+  undoes: string | null;
   started_at: string;
   finished_at: string | null;
   cancelled_by: string | null;
@@ -29,6 +32,8 @@ interface RequestRow {
   request: string;
   /** JSON, or null for a run without a manifest. */
   files: string | null;
+  /** The whole request, encrypted. Only a bundle's is kept, to measure drift from. */
+  sealed: string | null;
 }
 
 interface StepRow {

@@ -36,6 +36,9 @@ export async function createRun(db: Database, run: NewRun, first: Entry): Promis
         source: run.source,
         cluster: run.cluster.name,
         server: run.cluster.server,
+        bundle_namespace: run.bundle?.namespace,
+        bundle_name: run.bundle?.name,
+        undoes: run.undoes,
         started_at: run.startedAt,
         overview: stringifyJson(run.overview),
         worker: stringifyJson(run.worker),
@@ -43,7 +46,12 @@ export async function createRun(db: Database, run: NewRun, first: Entry): Promis
       })
       .execute();
     const files = run.files ? stringifyJson(run.files) : null;
-    const request = { run_id: run.id, request: stringifyJson(run.request), files };
+    const request = {
+      run_id: run.id,
+      request: stringifyJson(run.request),
+      files,
+      sealed: run.sealed,
+    };
     await tx.insertInto('run_requests').values(request).execute();
     for (const rows of chunks(steps)) await tx.insertInto('run_steps').values(rows).execute();
     await addEntries(tx, run.id, [first]);
