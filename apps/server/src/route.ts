@@ -1,5 +1,5 @@
 import type { Cluster, KubeClient } from '@fieldwork/kube';
-import type { Caller, Target } from '@fieldwork/runs';
+import { clientOf, type Caller, type Target } from '@fieldwork/runs';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import { readBody, validate } from './input.ts';
@@ -85,7 +85,7 @@ function defineRoute<Query, Body>(
       },
       param,
       target,
-      client: () => target().cluster.client(caller.identity),
+      client: () => clientOf(target()),
       setHeader: (name, value) => response.set(name, value),
     };
     await respond(call, response);

@@ -1,41 +1,14 @@
-import { userInfo } from 'node:os';
-import type {
-  ApplyRequest,
-  OwnershipApplyRequest,
-  RunInfo,
-  RunManifest,
-  StreamEvent,
-} from '@fieldwork/api';
+import type { ApplyRequest, OwnershipApplyRequest, RunManifest, StreamEvent } from '@fieldwork/api';
 import { plan, proposeManifest, proposeOwnershipEdit } from '@fieldwork/engine';
-import { previewOnly, type Cluster, type Identity } from '@fieldwork/kube';
+import { previewOnly, type Cluster } from '@fieldwork/kube';
 import { withholdSecrets } from '@fieldwork/manifest';
+import { clientOf, type Target } from './caller.ts';
 import type { Installation } from './installation.ts';
 
 /** Something to do to a cluster. Each kind is previewed, run and recorded in the same way. */
 export type Change =
   | { kind: 'apply'; request: ApplyRequest }
   | { kind: 'ownership'; request: OwnershipApplyRequest };
-
-export interface Caller {
-  user: string;
-  source: RunInfo['source'];
-  /** Who the cluster is to see. Without it, the kubeconfig's own user. */
-  identity?: Identity;
-}
-
-export interface Target {
-  cluster: Cluster;
-  caller: Caller;
-}
-
-export function localUser(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    // A container's user often has no name.
-    return `uid ${process.getuid?.()}`;
-  }
-}
 
 export function proposalOf(change: Change) {
   switch (change.kind) {
@@ -71,6 +44,6 @@ export function preview(
   { cluster, caller }: Target,
   signal?: AbortSignal,
 ): AsyncGenerator<StreamEvent> {
-  const client = previewOnly(cluster.client(caller.identity));
+  const client = previewOnly(clientOf({ cluster, caller }));
   return plan(proposalOf(change), client, environmentOf(installation, cluster, signal));
 }

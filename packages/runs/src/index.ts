@@ -1,4 +1,5 @@
-export { localUser, preview, type Caller, type Change, type Target } from './change.ts';
+export { clientOf, localUser, type Caller, type Target } from './caller.ts';
+export { preview, type Change } from './change.ts';
 export { HistoryError, ShuttingDown } from './errors.ts';
 export { openHistory, type History } from './history.ts';
 export { loadInstallation, type Installation } from './installation.ts';

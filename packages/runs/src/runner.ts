@@ -2,7 +2,8 @@ import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import type { StreamEvent } from '@fieldwork/api';
 import { execute, type Journal } from '@fieldwork/engine';
-import { environmentOf, proposalOf, storableRequest, type Change, type Target } from './change.ts';
+import { environmentOf, proposalOf, storableRequest, type Change } from './change.ts';
+import { clientOf, type Target } from './caller.ts';
 import { ShuttingDown, type Log } from './errors.ts';
 import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
@@ -66,7 +67,7 @@ export function createRunner(installation: Installation, history: History, log?:
     const { fingerprints, continueOnError } = change.request;
     const events = execute(
       proposalOf(change),
-      cluster.client(caller.identity),
+      clientOf({ cluster, caller }),
       environmentOf(installation, cluster, controller.signal),
       { fingerprints, continueOnError, run: id, journal },
     );
