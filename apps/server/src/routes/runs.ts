@@ -2,6 +2,7 @@ import {
   fieldRunsSchema,
   kubectlName,
   objectRefSchema,
+  readinessEventSchema,
   runDetailSchema,
   runExportSchema,
   runInfoSchema,
@@ -11,6 +12,9 @@ import {
   streamEventSchema,
   type RunInfo,
 } from '@fieldwork/api';
+import { awaitedSteps, watchReadiness } from '@fieldwork/engine';
+import type { Cluster } from '@fieldwork/kube';
+import { clientOf } from '@fieldwork/runs';
 import { z } from 'zod';
 import { HttpError } from '../problem.ts';
 import { jsonRoute, streamRoute, type Call } from '../route.ts';
@@ -23,6 +27,14 @@ function found<T>(value: T | undefined): T {
 /** Every route of one run comes through here. */
 async function runOf({ services, param }: Call): Promise<RunInfo> {
   return found(await services.history.find(param('id')));
+}
+
+/** A command may have made the run with another kubeconfig, where the name means another cluster. */
+function clusterOf({ services }: Call, { cluster: { name, server } }: RunInfo): Cluster {
+  const cluster = services.clusters.find((each) => each.name === name && each.server === server);
+  if (cluster) return cluster;
+  const detail = `This run was on "${name}" at ${server}, which is not among this server's clusters.`;
+  throw new HttpError(404, 'unknown-cluster', detail);
 }
 
 export const runRoutes = [
@@ -57,6 +69,22 @@ export const runRoutes = [
     async *handle(call) {
       const options = { from: call.query.from, follow: call.untilStopped() };
       yield* call.services.history.events(await runOf(call), options);
+    },
+  }),
+
+  streamRoute({
+    id: 'followRunReadiness',
+    method: 'get',
+    path: '/runs/{id}/readiness',
+    summary: "The present readiness of a run's objects, and each change until none is progressing.",
+    response: readinessEventSchema,
+    keepAlive: true,
+    async *handle(call) {
+      const run = await runOf(call);
+      const client = clientOf({ cluster: clusterOf(call, run), caller: call.caller });
+      const signal = call.untilStopped();
+      const steps = await awaitedSteps(call.services.history.events(run, { follow: signal }));
+      yield* watchReadiness(client, steps, { signal });
     },
   }),
 

@@ -1,0 +1,2 @@
+export { awaitedSteps, withReadiness } from './wait.ts';
+export { watchReadiness } from './watch.ts';

@@ -1,0 +1,166 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stringAt, type JsonObject } from '@fieldwork/json';
+import {
+  ApiError,
+  ConnectionError,
+  KubeconfigError,
+  UnknownKindError,
+  type Collection,
+  type Reader,
+} from '@fieldwork/kube';
+import pLimit from 'p-limit';
+import { mayHaveStatus } from './assess.ts';
+import { bindingModes } from './claims.ts';
+import type { Tracker } from './tracker.ts';
+import { failed, progressing, ready } from './verdict.ts';
+
+/** Each holds a socket. Objects beyond this are polled until a watch is free. */
+const MOST_WATCHES = 48;
+/** A quarter of the connection's request slots. */
+const CONCURRENT_READS = 8;
+const FEWEST_TO_SHARE_A_WATCH = 5;
+/** A shared watch may bring this many objects for each one that is wanted. */
+const MOST_CROWDING = 20;
+const POLL_MS = 2000;
+/** Keeps polling to about 50 requests a second, however many objects there are. */
+const POLL_MS_PER_OBJECT = 20;
+
+interface Group extends Collection {
+  watchable: boolean;
+}
+
+function mayPass(error: unknown): error is Error {
+  if (error instanceof ApiError) return error.status === 429 || error.status >= 500;
+  if (error instanceof UnknownKindError) return error.missing === 'unavailable';
+  return error instanceof ConnectionError;
+}
+
+function refusalOf(error: unknown) {
+  if (error instanceof UnknownKindError) return failed('UnknownKind', error.message);
+  if (!(error instanceof ApiError || error instanceof KubeconfigError)) throw error;
+  return failed('Unreadable', `Its status cannot be read: ${error.message}`);
+}
+
+const unfinished = (trackers: Tracker[]) => trackers.filter(({ signal }) => !signal.aborted);
+
+/** Shows trackers their objects, as cheaply as the caller's rights allow. */
+export class Observer {
+  private readonly client: Reader;
+  private readonly signal: AbortSignal;
+  private readonly bindsOnUse: ReturnType<typeof bindingModes>;
+  private readonly read = pLimit(CONCURRENT_READS);
+  private watches = 0;
+  private polled = 0;
+
+  constructor(client: Reader, signal: AbortSignal) {
+    this.client = client;
+    this.signal = signal;
+    this.bindsOnUse = bindingModes(client, signal);
+  }
+
+  /** Follows objects of one kind and namespace, until their trackers have finished. */
+  async follow(trackers: Tracker[]): Promise<void> {
+    const { client, signal } = this;
+    const ref = trackers[0]?.step.ref;
+    if (!ref) return;
+    await this.persist(trackers, async () => {
+      const resource = await client.resolve(ref.apiVersion, ref.kind, { signal });
+      if (!mayHaveStatus(resource)) return trackers.forEach((each) => each.declare(ready()));
+      const watchable = resource.verbs.includes('watch');
+      const group = { resource, namespace: ref.namespace, watchable };
+      if (await this.isWorthSharing(group, trackers.length)) await this.watch(group, trackers);
+      await Promise.all(unfinished(trackers).map((each) => this.followOne(group, each)));
+    });
+  }
+
+  /** Repeats the work while the cluster is in trouble. A refusal fails the objects. */
+  private async persist(trackers: Tracker[], work: () => Promise<void>): Promise<void> {
+    while (unfinished(trackers).length > 0) {
+      try {
+        return await work();
+      } catch (error) {
+        if (this.signal.aborted) return;
+        const verdict = mayPass(error)
+          ? progressing('Unreachable', error.message)
+          : refusalOf(error);
+        for (const tracker of trackers) tracker.declare(verdict);
+        if (verdict.status === 'failed') return;
+        await this.pause();
+      }
+    }
+  }
+
+  private async isWorthSharing(group: Group, wanted: number): Promise<boolean> {
+    if (wanted < FEWEST_TO_SHARE_A_WATCH || !group.watchable) return false;
+    const options = { limit: 1, metadataOnly: true, signal: this.signal };
+    try {
+      const { remaining = 0 } = await this.read(() => this.client.list(group, options));
+      return remaining < wanted * MOST_CROWDING;
+    } catch (error) {
+      if (error instanceof ApiError && !mayPass(error)) return false;
+      throw error;
+    }
+  }
+
+  /** Most objects are ready when first read, and never need a watch. */
+  private followOne(group: Group, tracker: Tracker): Promise<void> {
+    const { client, signal } = this;
+    const { name } = tracker.step.ref;
+    const fieldSelector = `metadata.name=${name.replaceAll(/[\\,=]/g, String.raw`\$&`)}`;
+    return this.persist([tracker], async () => {
+      while (!tracker.signal.aborted) {
+        const object = await this.read(() => client.get({ ...group, name }, { signal }));
+        await this.show(group, tracker, object);
+        await this.watch(group, [tracker], fieldSelector);
+        if (!tracker.signal.aborted) await this.pause();
+      }
+    });
+  }
+
+  /** Returns when the trackers have finished, or at once if no watch can be had. */
+  private async watch(group: Group, trackers: Tracker[], fieldSelector?: string): Promise<void> {
+    const open = new Map(unfinished(trackers).map((each) => [each.step.ref.name, each]));
+    if (open.size === 0 || !group.watchable || this.watches >= MOST_WATCHES) return;
+    const unseen = new Set(open.values());
+    const needless = new AbortController();
+    for (const [name, { signal }] of open) {
+      signal.addEventListener('abort', () => open.delete(name) && !open.size && needless.abort(), {
+        signal: needless.signal,
+      });
+    }
+    this.watches++;
+    try {
+      const options = { fieldSelector, signal: needless.signal };
+      for await (const event of this.client.watch(group, options)) {
+        if (event.type === 'synced') {
+          for (const tracker of unseen) await this.show(group, tracker, undefined);
+          unseen.clear();
+          continue;
+        }
+        const tracker = open.get(stringAt(event.object, 'metadata', 'name') ?? '');
+        if (!tracker) continue;
+        unseen.delete(tracker);
+        await this.show(group, tracker, event.type === 'changed' ? event.object : undefined);
+      }
+    } catch (error) {
+      if (needless.signal.aborted) return;
+      if (!(error instanceof ApiError) || mayPass(error)) throw error;
+      // The right to get an object does not bring the rights to list and watch it.
+      group.watchable = false;
+    } finally {
+      this.watches--;
+      needless.abort();
+    }
+  }
+
+  private async show({ resource }: Group, tracker: Tracker, object: JsonObject | undefined) {
+    const bindsOnUse = object && (await this.bindsOnUse(object));
+    tracker.see(object, { resource, now: Date.now(), bindsOnUse });
+  }
+
+  private async pause(): Promise<void> {
+    const ms = Math.max(POLL_MS, ++this.polled * POLL_MS_PER_OBJECT);
+    await sleep(ms, undefined, { signal: this.signal }).catch(() => {});
+    this.polled--;
+  }
+}
