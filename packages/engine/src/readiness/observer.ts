@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringAt, type JsonObject } from '@fieldwork/json';
 import {
@@ -123,6 +124,7 @@ export class Observer {
     if (open.size === 0 || !group.watchable || this.watches >= MOST_WATCHES) return;
     const unseen = new Set(open.values());
     const needless = new AbortController();
+    setMaxListeners(0, needless.signal);
     for (const [name, { signal }] of open) {
       signal.addEventListener('abort', () => open.delete(name) && !open.size && needless.abort(), {
         signal: needless.signal,

@@ -2,6 +2,7 @@ import type { ObjectRef, ReadinessEvent } from '@fieldwork/api';
 import { stringifyJson, type JsonObject } from '@fieldwork/json';
 import { assess, type Circumstances } from './assess.ts';
 import type { Evidence } from './evidence.ts';
+import type { Investigator } from './investigator.ts';
 import { failed, progressing, type Verdict } from './verdict.ts';
 
 const STUCK_MS = 3000;
@@ -15,8 +16,7 @@ export interface AwaitedStep {
 
 export interface Surroundings {
   emit: (event: ReadinessEvent) => void;
-  /** Never rejects. Undefined if there was no time for it. */
-  investigate: (object: JsonObject, urgent: boolean) => Promise<Evidence | undefined>;
+  investigator: Investigator;
 }
 
 /** One object's readiness over time. Ready is final; a failed object may still recover. */
@@ -57,7 +57,7 @@ export class Tracker {
     if (this.signal.aborted) return;
     this.stop();
     const verdict = this.verdict ?? progressing('NotRead', 'It could not be read in time');
-    const evidence = this.seen && (await this.surroundings.investigate(this.seen.object, true));
+    const evidence = this.seen && (await this.surroundings.investigator.atOnce(this.seen.object));
     if (evidence || !this.sent || verdict.status === 'failed') this.send(verdict, evidence);
   }
 
@@ -90,8 +90,12 @@ export class Tracker {
     const { seen } = this;
     if (!seen) return;
     const isFailed = verdict.status === 'failed';
-    const evidence = await this.surroundings.investigate(seen.object, isFailed);
-    if (this.verdict !== verdict || this.signal.aborted) return;
+    const { investigator } = this.surroundings;
+    const isCurrent = () => this.verdict === verdict && !this.signal.aborted;
+    const evidence = await (isFailed
+      ? investigator.atOnce(seen.object)
+      : investigator.inTurn(seen.object, isCurrent));
+    if (!isCurrent()) return;
     if (evidence?.events.some(({ reason }) => reason === 'WaitForFirstConsumer') && this.seen) {
       this.see(this.seen.object, { ...seen.circumstances, bindsOnUse: true });
       if (this.verdict !== verdict) return;

@@ -1,18 +1,10 @@
 import { setMaxListeners } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReadinessEvent } from '@fieldwork/api';
-import type { JsonObject } from '@fieldwork/json';
 import type { Reader } from '@fieldwork/kube';
-import pLimit from 'p-limit';
 import { streamOf } from '../run/stream.ts';
-import { gatherEvidence } from './evidence.ts';
+import { Investigator } from './investigator.ts';
 import { Observer } from './observer.ts';
 import { Tracker, type AwaitedStep, type Surroundings } from './tracker.ts';
-
-/** How long a failure, or the end of the wait, may be held back to read Events. */
-const URGENT_MS = 10_000;
-/** Listing Events scans a namespace's, so stuck objects take turns, and rest between them. */
-const REST_MS = 100;
 
 interface WatchOptions {
   signal?: AbortSignal;
@@ -38,7 +30,7 @@ export async function* watchReadiness(
     const ended = new Promise<'settled' | 'timeout'>((resolve) => (end = resolve));
     const open = new Set(steps.map(({ id }) => id));
     const surroundings: Surroundings = {
-      investigate: investigator(client, observing.signal, signal),
+      investigator: new Investigator(client, signal),
       emit(event) {
         if (signal.aborted) return;
         emit(event);
@@ -78,31 +70,4 @@ function groupsOf(trackers: Tracker[]): Tracker[][] {
     group.push(tracker);
   }
   return [...groups.values()];
-}
-
-function investigator(
-  client: Reader,
-  observing: AbortSignal,
-  streaming: AbortSignal,
-): Surroundings['investigate'] {
-  const [routine, pressing] = [pLimit(1), pLimit(4)];
-  async function gather(object: JsonObject, signal: AbortSignal) {
-    if (signal.aborted) return undefined;
-    const evidence = await gatherEvidence(client, object, signal);
-    return signal.aborted && evidence.events.length === 0 ? undefined : evidence;
-  }
-  return async (object, urgent) => {
-    if (!urgent) {
-      const evidence = routine(gather, object, observing);
-      void routine(() => sleep(REST_MS, undefined, { signal: observing }).catch(() => {}));
-      return evidence;
-    }
-    const late = new AbortController();
-    const timer = setTimeout(() => late.abort(), URGENT_MS).unref();
-    const evidence = await pressing(() =>
-      gather(object, AbortSignal.any([late.signal, streaming])),
-    );
-    clearTimeout(timer);
-    return evidence;
-  };
 }

@@ -12,6 +12,10 @@ import {
 } from './verdict.ts';
 
 const OLD_FAILURE_SECONDS = 30;
+/** Times are kept to the second, so this failure may be from either side of the write. */
+const SAME_SECOND_FAILURE_SECONDS = 10;
+
+const FINISHING = progressing('Finishing', 'Its controller has not finished the rollout yet');
 
 const replicasOf = (object: JsonObject) => numberAt(object, 'spec', 'replicas') ?? 1;
 
@@ -67,20 +71,20 @@ export function deployment(object: JsonObject): Verdict {
     short('readyReplicas', 'ready') ??
     short('availableReplicas', 'available') ??
     surplusOf(object);
-  const finishing = progressing('Finishing', 'Its controller has not finished the rollout yet');
 
   if (progress?.reason === 'ProgressDeadlineExceeded') {
     const message = `The rollout passed its deadline${pending ? `: ${pending.message}` : ''}`;
     const verdict = failed(progress.reason, message);
     // After a rollback, the last rollout's failure stays in the status until a Pod has changed.
-    const isOld = Date.parse(progress.lastUpdateTime ?? '') < lastWriteTo(object, 'spec');
-    if (!isOld) return verdict;
-    return { ...(pending ?? finishing), after: { seconds: OLD_FAILURE_SECONDS, verdict } };
+    const age = lastWriteTo(object, 'spec') - Date.parse(progress.lastUpdateTime ?? '');
+    if (age < 0 || Number.isNaN(age)) return verdict;
+    const seconds = age > 0 ? OLD_FAILURE_SECONDS : SAME_SECOND_FAILURE_SECONDS;
+    return { ...(pending ?? FINISHING), after: { seconds, verdict } };
   }
   const isUnfinished =
     (progress && progress.reason !== 'NewReplicaSetAvailable') ||
     conditionOf(object, 'Available')?.status === 'False';
-  return pending ?? (isUnfinished ? finishing : allReady(wanted));
+  return pending ?? (isUnfinished ? FINISHING : allReady(wanted));
 }
 
 export function statefulSet(object: JsonObject): Verdict {
@@ -102,9 +106,7 @@ export function statefulSet(object: JsonObject): Verdict {
     return ready('Partitioned', `The partition updates ${due} of ${plural(wanted, 'replica')}`);
   }
   const revision = (name: string) => stringAt(object, 'status', name);
-  return revision('currentRevision') === revision('updateRevision')
-    ? allReady(wanted)
-    : progressing('Finishing', 'Its controller has not finished the rollout yet');
+  return revision('currentRevision') === revision('updateRevision') ? allReady(wanted) : FINISHING;
 }
 
 export function daemonSet(object: JsonObject): Verdict {

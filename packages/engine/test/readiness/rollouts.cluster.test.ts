@@ -1,0 +1,174 @@
+import { uniqueName } from '@fieldwork/testbed';
+import { expect, test, vi } from 'vitest';
+import { withReadiness } from '../../src/index.ts';
+import { collect, setUp } from '../harness.ts';
+import { configMap, deployment, object, widgets } from '../objects.ts';
+import { ADDRESS, balancer, following } from './support.ts';
+
+const RUNNING = { phase: 'Running', conditions: [{ type: 'Ready', status: 'True' }] };
+
+/** Does the kubelet's part for the Pod with this image. */
+async function setPodStatus({ client, namespace, updateAs }, image, status) {
+  const resource = await client.resolve('v1', 'Pod');
+  const pod = await vi.waitUntil(
+    async () =>
+      (await client.list({ resource, namespace })).items.find(
+        ({ spec }) => spec.containers[0].image === image,
+      ),
+    { timeout: 100_000, interval: 100 },
+  );
+  await updateAs('kubelet', pod, { status }, '/status');
+  return pod.metadata;
+}
+
+test('a rollout turns ready, and its status does not count for the next one', async () => {
+  const world = await setUp();
+  await world.apply(deployment('web'));
+  const first = following(world, [deployment('web')]);
+  await first.until(({ message }) => message === '0 of 1 replica ready');
+  await setPodStatus(world, 'web:1', RUNNING);
+  expect((await first.ended).web).toMatchObject({ status: 'ready' });
+  expect((await world.kubectl(['rollout', 'status', 'deployment/web'])).stdout).toMatch(/success/);
+
+  await world.apply(deployment('web', { image: 'web:2' }));
+  const second = following(world, [deployment('web')]);
+  await second.until(({ reason }) => reason === 'OldReplicas');
+  expect(second.events.filter(({ status }) => status !== 'progressing')).toEqual([]);
+  await setPodStatus(world, 'web:2', RUNNING);
+  expect((await second.ended).web).toMatchObject({ status: 'ready' });
+});
+
+test("a stuck rollout tells its Pod's reason, and the Events of what it owns", async () => {
+  const world = await setUp();
+  await world.apply([deployment('web'), deployment('other', { image: 'other:1' })]);
+  const waiting = { reason: 'ImagePullBackOff', message: 'no such tag' };
+  const container = { name: 'main', image: 'web:1', imageID: '', ready: false, restartCount: 0 };
+  const { name, uid, namespace } = await setPodStatus(world, 'web:1', {
+    containerStatuses: [{ ...container, state: { waiting } }],
+  });
+  await world.applyAs(
+    'kubelet',
+    object('v1', 'Event', 'pull', {
+      involvedObject: { kind: 'Pod', name, uid, namespace },
+      type: 'Warning',
+      reason: 'Failed',
+      message: 'pull refused',
+      count: 4,
+    }),
+  );
+  const { until } = following(world, [deployment('web')]);
+  const stuck = await until(({ events }) => events?.length === 3);
+  expect(stuck).toMatchObject({
+    status: 'progressing',
+    reason: 'ImagePullBackOff',
+    message: `0 of 1 replica ready. Pod ${name}: Container main is in ImagePullBackOff: no such tag`,
+  });
+  const told = stuck.events.map(({ about, reason }) => `${about.split('-')[0]} ${reason}`);
+  expect(told.toSorted()).toEqual([
+    'Deployment/web ScalingReplicaSet',
+    'Pod/web Failed',
+    'ReplicaSet/web SuccessfulCreate',
+  ]);
+});
+
+test('a rollout past its deadline fails, and going back is not blamed for that', async () => {
+  const world = await setUp();
+  await world.apply(deployment('web'));
+  await setPodStatus(world, 'web:1', RUNNING);
+  await following(world, [deployment('web')]).ended;
+  await world.apply(deployment('web', { image: 'web:2', progressDeadlineSeconds: 1 }));
+  const { web } = await following(world, [deployment('web')]).ended;
+  expect(web).toMatchObject({ status: 'failed', reason: 'ProgressDeadlineExceeded' });
+  expect(web.events).toContainEqual(expect.objectContaining({ reason: 'ScalingReplicaSet' }));
+
+  await world.apply(deployment('web'));
+  expect((await following(world, [deployment('web')]).ended).web.status).toBe('ready');
+});
+
+test('a custom resource follows its conditions, once they are about this generation', async () => {
+  const world = await setUp();
+  const { crd, widget } = widgets();
+  const report = (name, observedGeneration, type) => {
+    const status = { observedGeneration, conditions: [{ type, status: 'True', reason: 'Said' }] };
+    return world.updateAs('operator', widget(name), { status }, '/status');
+  };
+  const all = (size) => ['good', 'bad'].map((name) => widget(name, { size }));
+  await world.apply([crd(undefined, { subresources: { status: {} } }), ...all(1)]);
+  await report('good', 1, 'Ready');
+  await world.apply(all(2));
+  await report('bad', 1, 'Ready');
+
+  const { events, ended, untilAllSeen } = following(world, all(2));
+  await untilAllSeen();
+  expect(events.map(({ reason }) => reason)).toEqual(['NotObserved', 'NotObserved']);
+  await report('good', 2, 'Ready');
+  await report('bad', 2, 'Stalled');
+  expect(await ended).toMatchObject({
+    good: { status: 'ready' },
+    bad: { status: 'failed', reason: 'Said' },
+  });
+});
+
+test('a claim that binds on first use is not waited for', async () => {
+  const world = await setUp();
+  const storageClassName = uniqueName('late');
+  const storageClass = object('storage.k8s.io/v1', 'StorageClass', storageClassName, {
+    provisioner: 'example.com/none',
+    volumeBindingMode: 'WaitForFirstConsumer',
+  });
+  const resources = { requests: { storage: '1Gi' } };
+  const claim = object('v1', 'PersistentVolumeClaim', 'data', {
+    spec: { storageClassName, accessModes: ['ReadWriteOnce'], resources },
+  });
+  await world.apply([storageClass, claim]);
+  const { events, ended } = following(world, [claim]);
+  await ended;
+  expect(events).toMatchObject([{ status: 'ready', reason: 'WaitForFirstConsumer' }]);
+});
+
+async function waitAfter(world, events, options = {}, onEvent?) {
+  async function* replay() {
+    yield* events;
+  }
+  return collect(withReadiness(replay(), world.client, options), onEvent);
+}
+
+test("a wait comes between a run's results and its summary", async () => {
+  const world = await setUp();
+  const run = await world.apply([configMap('settings', {}), balancer('front')]);
+  const lease = { ...run.steps[1], id: 'lease', role: 'lease' };
+  const { events, summary } = await waitAfter(world, [lease, ...run.events], {}, async (event) => {
+    if (event.status === 'progressing') {
+      await world.updateAs('cloud', balancer('front'), ADDRESS, '/status');
+    }
+  });
+  expect(events.slice(1, run.events.length)).toEqual(run.events.slice(0, -1));
+  expect(events.at(-2)).toEqual({ type: 'progress', phase: 'waiting', done: 2, total: 2 });
+  expect(summary).toEqual({
+    ...run.summary,
+    ok: true,
+    readiness: { counts: { ready: 2, progressing: 0, failed: 0 }, timedOut: false },
+  });
+});
+
+test('a wait ends when it times out or is cancelled, and never starts after a refusal', async () => {
+  const world = await setUp();
+  const run = await world.apply(balancer('front'));
+  const counts = { ready: 0, progressing: 1, failed: 0 };
+  const late = await waitAfter(world, run.events, { timeoutSeconds: 0.001 });
+  expect(late.summary).toMatchObject({ ok: false, readiness: { counts, timedOut: true } });
+  expect(late.events.at(-2)).toMatchObject({ type: 'readiness', status: 'progressing' });
+
+  const controller = new AbortController();
+  const { signal } = controller;
+  const cut = await waitAfter(world, run.events, { signal }, (e) => e.status && controller.abort());
+  expect(cut.summary).toMatchObject({
+    ok: false,
+    stopped: 'cancelled',
+    readiness: { counts, timedOut: false },
+  });
+
+  const refused = await world.apply([balancer('front'), configMap('Bad Name', {})]);
+  expect(refused.summary.stopped).toBe('preflight');
+  expect((await waitAfter(world, refused.events)).events).toEqual(refused.events);
+});

@@ -1,0 +1,33 @@
+import { onTestFinished, vi } from 'vitest';
+import { watchReadiness } from '../../src/index.ts';
+import { object } from '../objects.ts';
+
+/** No controller gives it an address, so it is progressing until a test does. */
+export const balancer = (name) =>
+  object('v1', 'Service', name, {
+    spec: {
+      type: 'LoadBalancer',
+      allocateLoadBalancerNodePorts: false,
+      ports: [{ port: 80 }],
+    },
+  });
+export const ADDRESS = { status: { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } } };
+
+/** Follows objects in the background. */
+export function following({ client, namespace }, objects, options = {}) {
+  const steps = objects.map(({ apiVersion, kind, metadata }) => ({
+    id: metadata.name,
+    ref: { apiVersion, kind, namespace: metadata.namespace ?? namespace, name: metadata.name },
+  }));
+  const controller = new AbortController();
+  onTestFinished(() => controller.abort());
+  const events = [];
+  const ended = (async () => {
+    const stream = watchReadiness(client, steps, { signal: controller.signal, ...options });
+    for await (const event of stream) events.push(event);
+    return Object.fromEntries(events.map((event) => [event.id, event]));
+  })();
+  const until = (isMet) => vi.waitUntil(() => events.find(isMet), { timeout: 100_000 });
+  const untilAllSeen = () => until(() => new Set(events.map(({ id }) => id)).size === steps.length);
+  return { events, ended, until, untilAllSeen };
+}
