@@ -114,6 +114,32 @@ test('an atomic map is one choice, and leaving it keeps all of it', async () => 
   });
 });
 
+test('leaving the only field of a map keeps the map where it is itself a setting', async () => {
+  const t = await setUp();
+  const withVolume = (emptyDir) => {
+    const d = deployment('web');
+    d.spec.template.spec.volumes = [{ name: 'cache', emptyDir }];
+    return d;
+  };
+  await t.apply(withVolume({}));
+  await t.applyAs('other', withVolume({ medium: 'Memory' }));
+  const medium = '.spec.template.spec.volumes[name="cache"].emptyDir.medium';
+  const { step } = await t.apply(withVolume({ medium: 'HugePages' }), {
+    choices: [choose('leave', medium)],
+  });
+  expect(step).toMatchObject({ action: 'unchanged', conflicts: [{ field: medium }] });
+});
+
+test('leaving the only label does not claim the labels', async () => {
+  const t = await setUp();
+  await t.apply(configMap('c', { a: '1' }));
+  await t.applyAs('other', configMap('c', { b: '1' }, { labels: { tier: 'theirs' } }));
+  const { step } = await t.apply(configMap('c', { a: '1' }, { labels: { tier: 'mine' } }), {
+    choices: [choose('leave', '.metadata.labels.tier')],
+  });
+  expect(step.action).toBe('unchanged');
+});
+
 test('a list item is found although the manifest omits its defaulted key', async () => {
   const t = await setUp();
   const named = (name) =>

@@ -1,5 +1,4 @@
-import { child, isEqual, isObject, stringAt, valueAt } from '@fieldwork/json';
-import { withoutValue, withValue } from '@fieldwork/json';
+import { child, isEqual, isObject, stringAt, valueAt, withValue } from '@fieldwork/json';
 import type { Json, JsonObject, JsonPath } from '@fieldwork/json';
 import { Refusal, type Splice } from './finding.ts';
 import { createBudget } from './limits.ts';
@@ -10,11 +9,12 @@ import { splitFile, type Chunk } from './split.ts';
 import { parseTree, type CollectionNode, type Entry } from './tree.ts';
 import type { ManifestChange, ManifestObject, SourceFile, TextEdit } from './types.ts';
 import { isMerge, keyOf, nodeAt, toValue } from './values.ts';
+import { withoutField } from './withoutField.ts';
 
 /**
  * Edits that make the changes and keep comments and layout. Paths refer to the object as it was
- * read. A map or list that a removal empties goes too. Undefined unless the edited document reads
- * back as exactly that, as when an alias or a merge shares the value with another place.
+ * read. A removal is that of `withoutField`. Undefined unless the edited document reads back as
+ * exactly that, as when an alias or a merge shares the value with another place.
  */
 export function editManifest(
   file: SourceFile,
@@ -79,19 +79,12 @@ function applyChanges(
   );
   if (outermost.some((path) => path.length === 0)) return undefined;
   // Later items go first, so that the indexes of the others still hold.
-  return outermost.toSorted(comparePaths).reduceRight(withoutEmptied, value);
+  return outermost.toSorted(comparePaths).reduceRight(withoutField, value);
 }
 
 function comparePaths(a: JsonPath, b: JsonPath): number {
   const index = a.findIndex((step, i) => step !== b[i]);
   return (a[index] ?? '') < (b[index] ?? '') ? -1 : 1;
-}
-
-function withoutEmptied(object: JsonObject, path: JsonPath): JsonObject {
-  const result = withoutValue(object, path);
-  const parentPath = path.slice(0, -1);
-  const isEmptied = Object.keys(valueAt(result, parentPath) ?? {}).length === 0;
-  return isEmptied && parentPath.length > 0 ? withoutEmptied(result, parentPath) : result;
 }
 
 interface Alignment {

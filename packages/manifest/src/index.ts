@@ -7,3 +7,4 @@ export { readManifest } from './read.ts';
 export { applyEdits } from './source.ts';
 export type * from './types.ts';
 export { withholdObject, withholdSecrets } from './withhold.ts';
+export { withoutField } from './withoutField.ts';

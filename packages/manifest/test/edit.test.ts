@@ -1,8 +1,14 @@
-import { isObject, stringifyJson, valueAt, withoutValue, withValue } from '@fieldwork/json';
-import type { Json, JsonObject, JsonPath } from '@fieldwork/json';
+import { isObject, stringifyJson, valueAt, withValue } from '@fieldwork/json';
+import type { Json, JsonPath } from '@fieldwork/json';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEdits, editManifest, printYaml, type ManifestChange } from '../src/index.ts';
+import {
+  applyEdits,
+  editManifest,
+  printYaml,
+  withoutField,
+  type ManifestChange,
+} from '../src/index.ts';
 import { fixture, HEAD, json, read, thing, values } from './support.ts';
 
 function edited(text: string, changes: ManifestChange[], index = 0) {
@@ -26,7 +32,14 @@ test.for<[string, ManifestChange[], string | undefined]>([
   ['a: x # why\n', [set('a', 'p\nq\n')], 'a: | # why\n  p\n  q\n'],
   ['a: |\n  p\n\nb: 1\n', [set('a', 2)], 'a: 2\n\nb: 1\n'],
   ['a:\n  # above\n  b: 1 # own\n  c: 2\n', [remove('a.b')], 'a:\n  # above\n  c: 2\n'],
-  ['a:\n  b:\n    c: 1\nd: 2\n', [remove('a.b.c')], 'd: 2\n'],
+  ['a:\n  labels:\n    c: 1\nd: 2\n', [remove('a.labels.c')], 'd: 2\n'],
+  ['a:\n  b:\n  - 1\nd: 2\n', [remove('a.b.0')], 'd: 2\n'],
+  [
+    'a:\n- name: v\n  emptyDir:\n    medium: Memory\nd: 2\n',
+    [remove('a.0.emptyDir.medium')],
+    'a:\n- name: v\n  emptyDir: {}\nd: 2\n',
+  ],
+  ['spec: {selfSigned: {crl: x}}', [remove('spec.selfSigned.crl')], 'spec: {selfSigned: {}}'],
   ['a:\n- b: 1\n  c: 2\n  d: 3\n', [remove('a.0.b'), remove('a.0.c')], 'a:\n- d: 3\n'],
   ['a:\n- b: 1\n  # why\n  c: 2\n', [remove('a.0.b')], 'a:\n- \n  # why\n  c: 2\n'],
   ['a:\n  - p # 0\n  - q # 1\n  - r # 2\n', [remove('a.0'), remove('a.2')], 'a:\n  - q # 1\n'],
@@ -70,12 +83,6 @@ function pathsOf(value: Json, path: JsonPath): JsonPath[] {
   return [path, ...members.flatMap(([step, member]) => pathsOf(member, [...path, step]))];
 }
 
-function without(object: JsonObject, path: JsonPath): JsonObject {
-  const parent = path.slice(0, -1);
-  const isOnly = Object.keys(valueAt(object, parent)!).length === 1;
-  return isOnly ? without(object, parent) : withoutValue(object, path);
-}
-
 const styles = fc.constantFrom<(value: Json) => string>(
   printYaml,
   (value) => printYaml(value).replaceAll('\n', '\r\n'),
@@ -97,7 +104,7 @@ test('edited text reads as exactly the intended value', () => {
       const result = edited(text, [kind === 'remove' ? { path, remove: true } : { path, value }]);
       expect(result).toBeDefined();
       expect(values(result!)).toEqual([
-        kind === 'remove' ? without(before, path) : withValue(before, path, value),
+        kind === 'remove' ? withoutField(before, path) : withValue(before, path, value),
       ]);
     }),
     { seed: 4, numRuns: 4000 },

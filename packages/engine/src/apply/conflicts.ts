@@ -13,17 +13,9 @@ import {
   type FieldPath,
   type Owner,
 } from '@fieldwork/fields';
-import {
-  isEqual,
-  objectAt,
-  valueAt,
-  withoutValue,
-  withValue,
-  type JsonObject,
-  type JsonPath,
-} from '@fieldwork/json';
+import { isEqual, objectAt, valueAt, withValue, type JsonObject } from '@fieldwork/json';
 import type { StatusCause } from '@fieldwork/kube';
-import type { ManifestObject } from '@fieldwork/manifest';
+import { withoutField, type ManifestObject } from '@fieldwork/manifest';
 import { named } from '../describe/changes.ts';
 import { othersThan } from '../describe/ownership.ts';
 import { pathInSource } from './secrets.ts';
@@ -96,20 +88,12 @@ export function optionsFor({ path }: Contest, body: JsonObject, live: JsonObject
 export function yielding(body: JsonObject, live: JsonObject, contests: Contest[]): JsonObject {
   return contests.reduce((edited, { path, resolution }) => {
     const place = resolvePath(edited, path, IN_MANIFEST);
-    if (place && resolution === 'leave') return withoutEmptied(edited, place);
+    if (place && resolution === 'leave') return withoutField(edited, place);
     const value = fieldValue(live, path);
     return place && resolution === 'share' && value !== undefined
       ? withValue(edited, place, value)
       : edited;
   }, body);
-}
-
-/** Sending a parent that has become empty would claim the parent. */
-function withoutEmptied(object: JsonObject, path: JsonPath): JsonObject {
-  const edited = withoutValue(object, path);
-  const parent = path.slice(0, -1);
-  const isEmpty = parent.length > 0 && isEqual(valueAt(edited, parent), {});
-  return isEmpty ? withoutEmptied(edited, parent) : edited;
 }
 
 export function describeContests(
