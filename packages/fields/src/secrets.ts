@@ -1,4 +1,6 @@
 import {
+  decodeBase64,
+  encodeBase64,
   isEqual,
   isObject,
   mapValues,
@@ -10,6 +12,8 @@ import {
   type JsonObject,
   type JsonPath,
 } from '@fieldwork/json';
+
+export { encodeBase64 };
 
 export const HIDDEN = '(hidden)';
 const HIDDEN_OLD = '(hidden: old value)';
@@ -109,17 +113,4 @@ const textOf = (value: Json): string => (typeof value === 'string' ? value : str
 function leaves(value: Json | undefined): string[] {
   if (value === undefined || value === null) return [];
   return typeof value === 'object' ? Object.values(value).flatMap(leaves) : [textOf(value)];
-}
-
-export function encodeBase64(text: string): string {
-  const bytes = new TextEncoder().encode(text);
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-}
-
-function decodeBase64(text: string): string {
-  try {
-    return new TextDecoder().decode(Uint8Array.from(atob(text), (char) => char.charCodeAt(0)));
-  } catch {
-    return '';
-  }
 }

@@ -1,2 +1,3 @@
+export * from './base64.ts';
 export * from './text.ts';
 export * from './value.ts';

@@ -15,7 +15,8 @@ export function reportPlaceholders(root: Node, object: FoundObject, report: Repo
 
     const isSection = path.length === 2 && (path[0] === 'data' || path[0] === 'stringData');
     const isCopy = path.length === 3 && path[2] === LAST_APPLIED;
-    const mayKeep = (isSecret && isSection) || isCopy;
+    const isAnnotation = path.length === 3 && path[0] === 'metadata' && path[1] === 'annotations';
+    const mayKeep = (isSecret && (isSection || isAnnotation)) || isCopy;
     // In a Secret, text typed beside a placeholder is a slip; elsewhere it may be documentation.
     const found = [WITHHELD, KEEP_LIVE].find((placeholder) =>
       isSecret ? value.includes(placeholder) : value.trim() === placeholder,
@@ -26,7 +27,7 @@ export function reportPlaceholders(root: Node, object: FoundObject, report: Repo
     const span = { start: node.body, end: node.end };
     if (!mayKeep) {
       const message =
-        "This is a placeholder for a withheld value. Type the value in: only a Secret's own data can keep the cluster's.";
+        "This is a placeholder for a withheld value. Type the value in: only a Secret's own data and annotations can keep the cluster's.";
       report(error('withheld-value', message, span));
       return;
     }

@@ -1,4 +1,5 @@
 /** Decides what in a document could be a Secret's value, erring towards yes. */
+import { annotationHoldsValues, spellingsOf } from './annotations.ts';
 import { Refusal } from './finding.ts';
 import { KEEP_LIVE, LAST_APPLIED } from './placeholders.ts';
 import { resolvePlain } from './scalars.ts';
@@ -19,16 +20,6 @@ const PUBLIC_METADATA = new Set(
 const PUBLIC_METADATA_LISTS = new Set(['finalizers', 'ownerReferences', 'managedFields']);
 const VALUE_SECTION = /^\s*(?:string_?)?data\s*$/i;
 const SECRET_KEY = /^[-._a-zA-Z0-9]+$/;
-
-/** Tools other than kubectl also keep a copy of the object, or of its token, in an annotation. */
-export function annotationHoldsValues(key: string, value: string): boolean {
-  return (
-    key === LAST_APPLIED ||
-    key === 'openshift.io/token-secret.value' ||
-    key === 'objectset.rio.cattle.io/applied' ||
-    /"(?:data|stringData)\\*"\s*:|^ *(?:data|stringData):/m.test(value)
-  );
-}
 
 /** Whether an annotation is the JSON of an object with a Secret in it. */
 export function embedsSecret(text: string): boolean {
@@ -108,20 +99,30 @@ function looksLikeSecret(entries: Entry[], place: 'object' | 'nested'): boolean 
 
 /** Everything but the fields known to be public, since a value may be under a misplaced key. */
 function collectSecret(entries: Entry[], found: SecretValues): void {
+  const spellings = spellingsOf(entries.flatMap(sectionValues));
   for (const entry of entries) {
     const key = keyOf(entry);
     const node = resolve(entry.value);
     if (PUBLIC_FIELDS.has(key) && isWord(node)) continue;
-    if (key === 'metadata' && node.type === 'map') collectMetadata(node, found);
+    if (key === 'metadata' && node.type === 'map') collectMetadata(node, spellings, found);
     else if (VALUE_SECTION.test(key) && node.type === 'map') collectSection(node, found);
     else collectEntry(entry, found);
   }
 }
 
+function sectionValues(entry: Entry): string[] {
+  const section = resolve(entry.value);
+  if (!VALUE_SECTION.test(keyOf(entry)) || section.type !== 'map') return [];
+  return flatEntries(section).flatMap(({ value }) => {
+    const node = resolve(value);
+    return node.type === 'scalar' ? node.text : [];
+  });
+}
+
 /** A line without a proper key joins the unquoted value above it, after a space. */
 const isWord = (node: Node) => node.type === 'scalar' && !/\s/.test(node.text);
 
-function collectMetadata(metadata: CollectionNode, found: SecretValues): void {
+function collectMetadata(metadata: CollectionNode, spellings: string[], found: SecretValues): void {
   for (const entry of flatEntries(metadata)) {
     const key = keyOf(entry);
     const node = resolve(entry.value);
@@ -134,7 +135,11 @@ function collectMetadata(metadata: CollectionNode, found: SecretValues): void {
         const [name, value] = [keyOf(member), resolve(member.value)];
         const isText = value.type === 'scalar' && value.text !== '';
         isPastSection ||= VALUE_SECTION.test(name) && !isText;
-        if (isPastSection || value.type !== 'scalar' || annotationHoldsValues(name, value.text)) {
+        if (
+          isPastSection ||
+          value.type !== 'scalar' ||
+          annotationHoldsValues(name, value.text, key === 'labels' ? [] : spellings)
+        ) {
           collectEntry(member, found);
         }
       }

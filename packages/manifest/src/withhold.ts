@@ -1,8 +1,16 @@
-import { isObject, mapValues, stringAt, type Json, type JsonObject } from '@fieldwork/json';
+import {
+  isObject,
+  mapValues,
+  objectAt,
+  stringAt,
+  type Json,
+  type JsonObject,
+} from '@fieldwork/json';
+import { annotationHoldsValues, spellingsOf } from './annotations.ts';
 import { Refusal, type Span, type Splice } from './finding.ts';
 import { createBudget, LIMITS, type Budget } from './limits.ts';
 import { KEEP_LIVE, WITHHELD } from './placeholders.ts';
-import { annotationHoldsValues, embedsSecret, findSecretValues } from './secrets.ts';
+import { embedsSecret, findSecretValues } from './secrets.ts';
 import { applySplices, indentStart } from './source.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, walk } from './tree.ts';
@@ -135,8 +143,12 @@ export function withholdObject(object: JsonObject): JsonObject {
       return isObject(value) ? mapValues(value, hide) : hide(value);
     }
     if (isSecret && key === 'metadata' && isObject(value) && isObject(value.annotations)) {
+      const values = ['data', 'stringData'].flatMap((name) =>
+        Object.values(objectAt(object, name) ?? {}),
+      );
+      const spellings = spellingsOf(values.flatMap((each) => stringAt(each) ?? []));
       const annotations = mapValues(value.annotations, (text, name) =>
-        annotationHoldsValues(name, stringAt(text) ?? '') ? hide(text) : text,
+        annotationHoldsValues(name, stringAt(text) ?? '', spellings) ? hide(text) : text,
       );
       return { ...value, annotations };
     }

@@ -1,7 +1,14 @@
 import { stringifyJson } from '@fieldwork/json';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { applyEdits, KEEP_LIVE, WITHHELD, withholdObject, withholdSecrets } from '../src/index.ts';
+import {
+  applyEdits,
+  KEEP_LIVE,
+  printYaml,
+  WITHHELD,
+  withholdObject,
+  withholdSecrets,
+} from '../src/index.ts';
 import { HEAD, joined, read, SECRET, summary, values } from './support.ts';
 
 const APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
@@ -71,6 +78,33 @@ test.for([
   `${HEAD}spec: {template: {metadata: {name: b}, data: {url: '{{ .host }}'}}}`,
   'apiVersion: secrets.example.io/v1\nkind: Secret\nspec: {region: west}',
 ])('%j holds no Secret', (text) => expect(withholdSecrets(text)).toBe(text));
+
+const COPIES = [
+  ['example.io/url', 'postgres://shop:correct-horse@db'],
+  ['example.io/header', `Basic ${btoa('correct-horse')}`],
+  ['banzaicloud.com/last-applied', 'UEsDBBQACAAI'],
+  ['objectset.rio.cattle.io/applied', 'H4sIAAAAAAAA'],
+] as const;
+
+test.for(COPIES)('the annotation %s is withheld with the value, and can be kept', ([key, copy]) => {
+  const annotations = (value: string) => ({ [key]: value, note: 'kept' });
+  for (const section of [
+    { stringData: { a: 'correct-horse' } },
+    { data: { a: btoa('correct-horse') } },
+  ]) {
+    const secret = {
+      ...values(SECRET)[0],
+      metadata: { name: 'a', annotations: annotations(copy) },
+      ...section,
+    };
+    expect(withholdObject(secret).metadata).toMatchObject({ annotations: annotations(WITHHELD) });
+    const withheld = withholdSecrets(printYaml(secret))!;
+    const fixes = read(withheld).diagnostics.flatMap(({ fix }) => fix!.edits);
+    expect(values(applyEdits(withheld, fixes))[0]?.metadata).toMatchObject({
+      annotations: annotations(KEEP_LIVE),
+    });
+  }
+});
 
 test('no value survives, however it is typed', () => {
   const marks = `! & * " ' [ ] { } , # | > - ? \\`.split(' ');
