@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { sendLines, sendProblems } from '../src/respond.ts';
 
 async function streamFrom(events) {
-  const log = { error: vi.fn(), warn: vi.fn() };
+  const log = { error: vi.fn<() => void>(), warn: vi.fn<() => void>() };
   const server = express()
     .get('/', (_request, response) => {
       const gone = new AbortController();

@@ -105,11 +105,8 @@ describe('actions', () => {
     expect(new Set((await t.plan(many(10, 'z'))).actions)).toEqual(new Set(['unchanged']));
     reads();
     await t.plan(many(3, 'a'));
-    expect(
-      reads()
-        .map(({ url }) => url.split('/').at(-1))
-        .sort(),
-    ).toEqual(['a0', 'a1', 'a2']);
+    const names: string[] = reads().map(({ url }) => url.split('/').at(-1));
+    expect(names.sort()).toEqual(['a0', 'a1', 'a2']);
   });
 
   test.each(['system:Odd Name?#é', 'UPPER'])('a Role may be named %s', async (name) => {
@@ -348,7 +345,7 @@ test('stages run in order, whatever the order of the text', async () => {
   ];
   const { applied } = await t.previewAndApply(bundle, { namespace: fresh });
   expect(applied.actions).toEqual(Array(6).fill('created'));
-  const order = t.proxy.requests
+  const order: string[] = t.proxy.requests
     .filter(isWrite)
     .map(({ url }) => url.split('?')[0].split('/').at(-2));
   expect([order.slice(0, 2).sort(), ...order.slice(2)]).toEqual([

@@ -20,12 +20,12 @@ const problems = ({ steps }, isFine) =>
 
 // Without controllers, so that nothing but an apply can move a resourceVersion.
 test.skipIf(!corpus).each([
-  ['argo-cd.yaml', 'argocd'],
-  ['gateway-api.yaml', 'default'],
-  ['guestbook.yaml', 'default'],
-  ['jumpstarter.yaml', 'jumpstarter'],
-  ['online-boutique.yaml', 'default'],
-])('%s previews and applies in one pass, and is then unchanged', async (file, namespace) => {
+  ['argo-cd.yaml', 'argocd', 0],
+  ['gateway-api.yaml', 'gateway', 2],
+  ['guestbook.yaml', 'guestbook', 0],
+  ['jumpstarter.yaml', 'jumpstarter', 2],
+  ['online-boutique.yaml', 'boutique', 0],
+])('%s previews and applies in one pass, and is then unchanged', async (file, namespace, typos) => {
   const cluster = await startTestCluster({ controllers: false });
   const proxy = await cluster.proxy();
   onTestFinished(() => proxy.close().then(() => cluster.stop()));
@@ -36,14 +36,13 @@ test.skipIf(!corpus).each([
   const options = { namespace, enforceNamespace: true };
   const isPreviewed = (step) => step.action === 'created' && step.verification !== 'none';
 
-  if (namespace !== 'default') {
-    const withNamespace = `${text}\n---\napiVersion: v1\nkind: Namespace\nmetadata: {name: ${namespace}}`;
-    expect(problems(await engine.plan(withNamespace, options), isPreviewed)).toEqual([]);
-    await cluster.kubectl(['create', 'namespace', namespace]);
-  }
+  const withNamespace = `${text}\n---\napiVersion: v1\nkind: Namespace\nmetadata: {name: ${namespace}}`;
+  expect(problems(await engine.plan(withNamespace, options), isPreviewed)).toEqual([]);
+  await cluster.kubectl(['create', 'namespace', namespace]);
 
   const planned = await engine.plan(text, options);
   expect(problems(planned, isPreviewed)).toEqual([]);
+  let planted = 0;
   for (const { location, id } of planned.steps
     .filter((step) => step.verification === 'schema')
     .slice(-2)) {
@@ -52,6 +51,7 @@ test.skipIf(!corpus).each([
       (line, i) => i >= location.line - 1 && i < location.endLine && line === 'spec:',
     );
     if (spec < 0) continue;
+    planted++;
     const misspelt = await engine.apply(
       lines.toSpliced(spec + 1, 0, '  mispeltField: 1').join('\n'),
       options,
@@ -60,6 +60,7 @@ test.skipIf(!corpus).each([
       { id, error: { causes: [{ location: { line: spec + 2 } }] } },
     ]);
   }
+  expect(planted).toBe(typos);
   expect(proxy.requests.filter(isWrite)).toEqual([]);
 
   const first = await engine.apply(text, { ...options, fingerprints: planned.fingerprints });

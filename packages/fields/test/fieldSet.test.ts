@@ -11,7 +11,7 @@ import {
 
 const segment = fc.constantFrom('f:a', 'f:a.b', 'f:.', 'f:__proto__', 'k:{"name":"x"}', 'v:"y"');
 const paths = fc.array(fc.array(segment, { minLength: 1, maxLength: 3 }), { maxLength: 12 });
-const ids = (list) => [...new Set(list.map(pathId))].sort();
+const ids = (list) => [...new Set<string>(list.map(pathId))].sort();
 
 test('set operations agree with plain lists, and fieldsV1 round-trips', () => {
   fc.assert(

@@ -66,7 +66,9 @@ export function BlameList(props: Props) {
   );
   // A change in the cluster can shift the cursor's line too, but must not scroll the page.
   const showCursor = useEffectEvent(() => virtualizer.scrollToIndex(Math.max(at, 0)));
-  useEffect(() => void showCursor(), [cursor?.move, filter]);
+  useEffect(() => {
+    showCursor();
+  }, [cursor?.move, filter]);
 
   function moveTo(index: number) {
     const line = rows[Math.min(Math.max(index, 0), rows.length - 1)]?.line;
