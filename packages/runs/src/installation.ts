@@ -48,10 +48,17 @@ export async function loadInstallation(options: {
   dataDir: string;
   allowedGroups?: string[];
   key?: string;
+  /** The store is a database server's, which replicas share. The data folder is not touched. */
+  shared?: boolean;
 }): Promise<Installation> {
   const { dataDir, allowedGroups, key = process.env['FIELDWORK_SECRET_KEY'] } = options;
+  if (options.shared && !key) {
+    throw new HistoryError(
+      'With PostgreSQL, set FIELDWORK_SECRET_KEY, to the same value on every replica. "openssl rand -base64 32" makes a key.',
+    );
+  }
   try {
-    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    if (!options.shared) await mkdir(dataDir, { recursive: true, mode: 0o700 });
     const [fingerprintKey, secretKey] = await Promise.all([
       loadKey(dataDir, 'fingerprint', key),
       loadKey(dataDir, 'secret', key),

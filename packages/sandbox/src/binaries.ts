@@ -38,7 +38,10 @@ interface Source {
   install?: (prefix: string) => Promise<unknown>;
 }
 
-async function findProgram(name: string, path: string | undefined): Promise<string | undefined> {
+export async function findProgram(
+  name: string,
+  path: string | undefined,
+): Promise<string | undefined> {
   const found = path && (await which(name, { path, nothrow: true }));
   return found ? resolve(found) : undefined;
 }
@@ -52,20 +55,31 @@ async function findIn(path: string | undefined): Promise<Binaries | undefined> {
   return etcd && apiServer ? { etcd, apiServer, controllerManager, kubectl } : undefined;
 }
 
-async function condaSource(version: string, env: NodeJS.ProcessEnv, signal?: AbortSignal) {
+/** Undefined on a machine with no conda tool. */
+export async function condaInstaller(
+  packages: string[],
+  env: NodeJS.ProcessEnv,
+  signal?: AbortSignal,
+): Promise<Source['install']> {
   const tools = ['micromamba', 'mamba', 'conda'].map((name) => findProgram(name, env.PATH));
   const tool = (await Promise.all(tools)).find(Boolean);
-  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
+  if (!tool) return undefined;
   const create = ['create', '--yes', '--quiet', '--override-channels', '--channel', 'conda-forge'];
+  return (prefix) =>
+    promisify(execFile)(tool, [...create, '--prefix', prefix, ...packages], { env, signal });
+}
+
+async function condaSource(version: string, env: NodeJS.ProcessEnv, signal?: AbortSignal) {
+  const packages = [`kubernetes-server=${version}`, `kubernetes-client=${version}`, 'etcd'];
   return {
     cacheName: `conda-forge-${version}`,
     description: `Kubernetes ${version} from conda-forge`,
-    install: tool
-      ? (prefix: string) =>
-          promisify(execFile)(tool, [...create, '--prefix', prefix, ...packages], { env, signal })
-      : undefined,
+    install: await condaInstaller(packages, env, signal),
   };
 }
+
+export const cacheFolder = (env: NodeJS.ProcessEnv) =>
+  resolve(env.FIELDWORK_CACHE_DIR || envPaths('fieldwork', { suffix: '' }).cache);
 
 function archiveSource(archive: Archive, reporting: Reporting): Source {
   return {
@@ -84,7 +98,11 @@ async function removeAbandonedDrafts(cache: string): Promise<void> {
 }
 
 /** Installs beside the target and renames, so that the cache never holds half an install. */
-async function installInto(cache: string, source: Source): Promise<Binaries | undefined> {
+export async function installInto<Found>(
+  cache: string,
+  source: Omit<Source, 'description'>,
+  wanted: { names: string; findIn: (folder: string) => Promise<Found | undefined> },
+): Promise<Found | undefined> {
   const target = join(cache, source.cacheName);
   await mkdir(cache, { recursive: true, mode: 0o700 });
   await removeAbandonedDrafts(cache);
@@ -92,18 +110,18 @@ async function installInto(cache: string, source: Source): Promise<Binaries | un
   try {
     const prefix = join(draft, 'prefix');
     await source.install?.(prefix);
-    if (!(await findIn(join(prefix, 'bin')))) {
-      throw new SandboxError('it holds no etcd and kube-apiserver for this machine');
+    if (!(await wanted.findIn(join(prefix, 'bin')))) {
+      throw new SandboxError(`it holds no ${wanted.names} for this machine`);
     }
     // A cache cleaner may have taken files from an earlier install.
-    if (existsSync(target) && !(await findIn(join(target, 'bin')))) {
+    if (existsSync(target) && !(await wanted.findIn(join(target, 'bin')))) {
       await rm(target, { recursive: true, force: true });
     }
     await rename(prefix, target).catch((error: unknown) => {
       // Another start may have finished the same install first.
       if (!existsSync(target)) throw error;
     });
-    return await findIn(join(target, 'bin'));
+    return await wanted.findIn(join(target, 'bin'));
   } finally {
     await rm(draft, { recursive: true, force: true });
   }
@@ -133,7 +151,7 @@ export async function findBinaries(options: BinaryOptions = {}): Promise<Binarie
   if (archive && (!pinned || `${ENVTEST_VERSION}.`.startsWith(`${pinned}.`))) {
     sources.push(archiveSource(archive, options));
   }
-  const cache = resolve(env.FIELDWORK_CACHE_DIR || envPaths('fieldwork', { suffix: '' }).cache);
+  const cache = cacheFolder(env);
   for (const { cacheName } of sources) {
     const cached = await findIn(join(cache, cacheName, 'bin'));
     if (cached) return cached;
@@ -143,7 +161,10 @@ export async function findBinaries(options: BinaryOptions = {}): Promise<Binarie
   for (const source of sources.filter(({ install }) => install)) {
     options.onProgress?.(`Installing ${source.description} (first start only)`);
     try {
-      const installed = await installInto(cache, source);
+      const installed = await installInto(cache, source, {
+        names: 'etcd and kube-apiserver',
+        findIn,
+      });
       if (installed) return installed;
     } catch (error) {
       options.signal?.throwIfAborted();

@@ -25,6 +25,8 @@ export interface SandboxOptions {
   demo?: boolean;
   /** Run the controller manager if there is one. Default true. */
   controllers?: boolean;
+  /** More flags for kube-apiserver, such as those that make it trust an issuer. */
+  apiServerArgs?: string[];
   onProgress?: (message: string) => void;
   /** A program died after the start, and the rest are stopped. By default, told to `onProgress`. */
   onFailure?: (error: Error) => void;
@@ -86,6 +88,7 @@ async function launch(folder: string, binaries: Binaries, options: SandboxOption
   try {
     onProgress?.('Starting etcd and kube-apiserver');
     const apiServer = programs.apiServer(binaries.apiServer, ports, credentials);
+    apiServer.args.push(...(options.apiServerArgs ?? []));
     supervisor.start(programs.etcd(binaries.etcd, etcdData, ports, credentials));
     supervisor.start(
       controllerManager ? apiServer : programs.withoutServiceAccountAdmission(apiServer),

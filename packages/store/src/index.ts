@@ -1,6 +1,10 @@
+export { StoreUnavailable } from './errors.ts';
 export { listRuns } from './listRuns.ts';
+export { ping } from './ping.ts';
+export { openPostgres } from './postgres.ts';
 export * from './readRuns.ts';
 export type { Entry, NewRun, OpenRun, Overview, StoredWrite, Worker } from './records.ts';
+export * from './sessions.ts';
 export { openSqlite } from './sqlite.ts';
 export type { Database } from './tables.ts';
 export * from './writeRuns.ts';

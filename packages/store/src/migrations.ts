@@ -65,9 +65,21 @@ async function createRuns({ schema }: Kysely<unknown>): Promise<void> {
   for (const statement of statements) await statement.execute();
 }
 
+async function createSessions({ schema }: Kysely<unknown>): Promise<void> {
+  const expiring = (name: string) =>
+    schema
+      .createTable(name)
+      .addColumn('id_hash', 'text', (column) => column.notNull().primaryKey())
+      .addColumn('sealed', 'text', required)
+      .addColumn('expires_at', 'text', required);
+  await expiring('sessions').addColumn('renewing_until', 'text').execute();
+  await expiring('sign_ins').execute();
+}
+
 /** Run in name order. A released migration is never edited: add another. */
 const migrations: Record<string, Migration> = {
   '0001-runs': { up: createRuns },
+  '0002-sessions': { up: createSessions },
 };
 
 export async function migrate(db: Database): Promise<void> {

@@ -1,17 +1,63 @@
 import { appendFile } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Kysely, sql, SqliteDialect, type SqliteDatabase } from 'kysely';
+import { Kysely, SqliteDialect, type SqliteDatabase } from 'kysely';
+import type Sqlite from 'libsql';
 import { migrate } from './migrations.ts';
-import type { Database, Tables } from './tables.ts';
+import { storable, type Database, type Tables } from './tables.ts';
 
 const BUSY_TIMEOUT_MS = 5000;
 
+/**
+ * libsql never resets a prepared statement that failed to get the write lock, and while one is in
+ * progress nothing can commit. So the lock is only ever taken by `exec`, which cleans up.
+ */
+function lockingFirst(connection: Sqlite.Database): SqliteDatabase {
+  // After some failures, such as a full disk, SQLite has rolled back already.
+  const rollback = () => connection.inTransaction && connection.exec('rollback');
+  const controls = new Map<string, () => unknown>([
+    ['begin', () => connection.exec('begin immediate')],
+    ['commit', () => connection.exec('commit')],
+    ['rollback', rollback],
+  ]);
+
+  function locked<T>(text: string, statement: () => T): T {
+    if (connection.inTransaction || /^\s*(select|pragma)\b/i.test(text)) return statement();
+    connection.exec('begin immediate');
+    try {
+      const result = statement();
+      connection.exec('commit');
+      return result;
+    } finally {
+      rollback();
+    }
+  }
+
+  function prepare(text: string): ReturnType<SqliteDatabase['prepare']> {
+    const statement = connection.prepare(text);
+    const all = (parameters: readonly unknown[]) =>
+      locked(text, () => statement.all(parameters.map(storable)));
+    return {
+      reader: statement.reader,
+      all,
+      iterate: (parameters) => all(parameters).values(),
+      run(parameters) {
+        const control = controls.get(text);
+        if (!control) return locked(text, () => statement.run(parameters.map(storable)));
+        control();
+        return { changes: 0, lastInsertRowid: 0 };
+      },
+    };
+  }
+
+  return { prepare, close: () => void connection.close() };
+}
+
 /** SQLite does not wait by itself when two processes switch a new file to WAL at once. */
-async function enableWriteAheadLog(db: Database): Promise<void> {
+async function enableWriteAheadLog(connection: Sqlite.Database): Promise<void> {
   const deadline = Date.now() + BUSY_TIMEOUT_MS;
   for (;;) {
     try {
-      await sql`pragma journal_mode = wal`.execute(db);
+      connection.exec('pragma journal_mode = wal');
       return;
     } catch (error) {
       if (Date.now() > deadline || !String(error).includes('locked')) throw error;
@@ -21,16 +67,19 @@ async function enableWriteAheadLog(db: Database): Promise<void> {
 }
 
 /** Opens or creates the database, which several processes may use at once. */
-export async function openSqlite(file: string): Promise<Database> {
+export async function openSqlite(
+  file: string,
+  { busyTimeoutMs = BUSY_TIMEOUT_MS } = {},
+): Promise<Database> {
   // SQLite gives its side files the mode of this one.
   await appendFile(file, '', { mode: 0o600 });
-  const { default: Sqlite } = await import('libsql');
-  const connection = new Sqlite(file, { timeout: BUSY_TIMEOUT_MS });
+  const { default: Connection } = await import('libsql');
+  const connection = new Connection(file, { timeout: busyTimeoutMs });
   const db = new Kysely<Tables>({
-    dialect: new SqliteDialect({ database: connection as SqliteDatabase }),
+    dialect: new SqliteDialect({ database: lockingFirst(connection) }),
   });
   try {
-    await enableWriteAheadLog(db);
+    await enableWriteAheadLog(connection);
     // An intent must be on disk before its write is sent.
     connection.exec('pragma synchronous = full; pragma foreign_keys = on');
     // Kysely takes no migration lock on SQLite, supposing it the only user of the file.

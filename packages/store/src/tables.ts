@@ -68,17 +68,35 @@ export interface WriteRow {
   uid: string | null;
 }
 
+interface SignInRow {
+  id_hash: string;
+  sealed: string;
+  expires_at: string;
+}
+
+export interface SessionRow extends SignInRow {
+  /** Until then, one replica is renewing the session's tokens. */
+  renewing_until: string | null;
+}
+
 export interface Tables {
   runs: RunRow;
   run_requests: RequestRow;
   run_steps: StepRow;
   run_events: EventRow;
   run_writes: WriteRow;
+  sessions: SessionRow;
+  sign_ins: SignInRow;
 }
 
 export type Database = Kysely<Tables>;
 
-/** A failed step can have any name, but PostgreSQL holds no NUL and indexes no long text. */
+/** Every parameter passes through this: PostgreSQL refuses NUL, and SQLite cuts text at it. */
+export function storable(value: unknown): unknown {
+  return typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value;
+}
+
+/** A failed step can have any name, but PostgreSQL indexes no long text. */
 export function searchable(text: string): string {
-  return text.replaceAll('\0', '\uFFFD').slice(0, 512);
+  return text.slice(0, 512);
 }

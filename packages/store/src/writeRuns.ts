@@ -12,9 +12,6 @@ function* chunks<T>(items: T[]): Generator<T[]> {
   }
 }
 
-// Each transaction opens with a write. SQLite waits for its lock then, but would fail at once on
-// a transaction that had already read.
-
 export async function createRun(db: Database, run: NewRun, first: Entry): Promise<void> {
   const steps = run.steps.map(({ id, ref }, position) => ({
     run_id: run.id,

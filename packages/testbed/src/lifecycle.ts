@@ -24,9 +24,11 @@ export function sharedCluster(): TestCluster {
 export async function startTestCluster({
   controllers = false,
   demo = false,
+  apiServerArgs = [] as string[],
 } = {}): Promise<OwnTestCluster> {
   const dataDir = await mkdtemp(join(tmpdir(), 'fieldwork-test-'));
-  const start = () => startSandbox({ dataDir, controllers, demo, onFailure: console.error });
+  const start = () =>
+    startSandbox({ dataDir, controllers, demo, apiServerArgs, onFailure: console.error });
   const removeData = () => rm(dataDir, { recursive: true, force: true });
   let sandbox = await start().catch(async (error: unknown) => {
     await removeData();
