@@ -7,6 +7,8 @@ import { gatherEvidence, type Evidence } from './evidence.ts';
 /** How long a failure, or the end of the wait, may be held back to read Events. */
 const URGENT_MS = 10_000;
 const REST_MS = 100;
+/** When more than this fail together, further Events would tell nothing new. */
+const MOST_QUEUED = 100;
 
 /** Paces the reading of Events, since each list of them scans all of a namespace's. */
 export class Investigator {
@@ -29,8 +31,9 @@ export class Investigator {
     });
   }
 
-  /** Undefined if there was no time for it. */
+  /** Undefined if there was no time or room for it. */
   async atOnce(object: JsonObject): Promise<Evidence | undefined> {
+    if (this.urgent.pendingCount >= MOST_QUEUED) return undefined;
     const late = new AbortController();
     const timer = setTimeout(() => late.abort(), URGENT_MS);
     try {
