@@ -9,5 +9,7 @@ export default defineConfig({
     emptyOutDir: true,
     // The content security policy allows no `data:` fonts or scripts.
     assetsInlineLimit: 0,
+    // Monaco is one large chunk, which is loaded after the page is usable.
+    chunkSizeWarningLimit: 4000,
   },
 });

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { editorText, expect, expectAccessible, paste, test } from '../support/fixtures.ts';
-import { configMap, deployment } from './manifests.ts';
+import { configMap, deployment, secret } from './manifests.ts';
 import { applyButton, expectState, expectVerdict, kubectlIn, row } from './screen.ts';
 
 const choice = (page: Page, field: string, name: string) =>
@@ -76,6 +76,33 @@ test("all of one manager's fields are shared at once", async ({
   expect(await kubectl.get('configmap/settings', '.metadata.managedFields[*].manager')).toMatch(
     /fieldwork/,
   );
+});
+
+test("sharing a Secret's key writes its mask into neither the YAML nor the cluster", async ({
+  page,
+  open,
+  cluster,
+  namespace,
+}) => {
+  const keys = (value: string) =>
+    secret('login', '').replace(
+      /stringData:.*/s,
+      `data:\n  password: ${btoa(value)}\n  token: ${btoa(value)}\n`,
+    );
+  const kubectl = kubectlIn(cluster, namespace);
+  await kubectl.apply(keys('theirs'), 'platform');
+  await open();
+  await paste(page, keys('mine'));
+  await choice(page, '.data.password', 'Share').click();
+  await expect(page.getByRole('group', { name: '.data.password' })).toContainText('(hidden');
+  await choice(page, '.data.token', 'Leave').click();
+  await expect(page.getByText('Your YAML still differs in 1 field')).toBeVisible();
+  await page.getByRole('button', { name: 'Edit the YAML to match' }).click();
+  await expect(page.getByRole('group', { name: '.data.token' })).toHaveCount(0);
+  expect(await editorText(page)).toBe(keys('mine').replace(/ {2}token.*\n/, ''));
+  await applyButton(page).click();
+  await expectVerdict(page, '1 written.');
+  expect(await kubectl.get('secret/login', '.data.password')).toBe(btoa('theirs'));
 });
 
 test('a force covers no conflict but those that it listed', async ({

@@ -1,28 +1,7 @@
-import type { Proxy, ProxyRequest } from '@fieldwork/testbed';
 import { expect, expectAccessible, paste, test } from '../support/fixtures.ts';
-import { configMap, deployment, documents } from './manifests.ts';
+import { configMap } from './manifests.ts';
 import { applyButton, expectState, expectVerdict, kubectlIn, row } from './screen.ts';
-
-const BINDING = `\
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata: { name: viewers }
-roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view }
-`;
-
-/** One object for each of three stages, so they are written in this order. */
-const STAGED = documents(configMap('settings'), BINDING, deployment('web'));
-
-const writesBinding = ({ method, url }: ProxyRequest) =>
-  method === 'PATCH' && url.includes('/rolebindings/') && !url.includes('dryRun');
-
-/** Makes requests wait at the proxy until the returned function is called. */
-function hold(proxy: Proxy, matches: (request: ProxyRequest) => boolean) {
-  let release = () => {};
-  const released = new Promise<void>((resolve) => (release = resolve));
-  proxy.intercept((request) => matches(request) && released);
-  return release;
-}
+import { hold, STAGED, writesBinding } from './staged.ts';
 
 test('after a failure midway, just the unfinished objects are retried', async ({
   page,

@@ -8,6 +8,7 @@ import {
   NO_DECISIONS,
   reconcile,
   requestOptions,
+  withoutDeletes,
 } from '../src/plan/decisions.ts';
 
 const owner = { manager: 'platform', operation: 'Apply', apiVersion: 'v1', time: 'noon' } as const;
@@ -93,4 +94,28 @@ test('consent to a delete lasts only while the step needs it', () => {
   });
   expect(after('configured')).toEqual({});
   expect(requestOptions(allowReplace(decisions, 'shop/thing', false))).toEqual({});
+});
+
+const leftover = (id: string): ObjectEvent => ({
+  ...step(),
+  id,
+  role: 'leftover',
+  action: 'deleted',
+  conflicts: [],
+});
+const pruning = { ...NO_DECISIONS, prune: new Set(['a', 'b']) };
+
+test.each([
+  ['stays while the same objects have left', ['a', 'b'], { prune: true }],
+  ['stays when one of them comes back', ['a'], { prune: true }],
+  ['is dropped when another leaves', ['a', 'b', 'c'], {}],
+  ['is dropped when none has left', [], {}],
+])('consent to prune %s', (_, ids, expected) => {
+  expect(requestOptions(reconcile(pruning, planOf(...ids.map(leftover))))).toEqual(expected);
+});
+
+test('consent to prune, and its propagation, is for one run', () => {
+  const orphaning = { ...pruning, propagation: 'Orphan' } as const;
+  expect(requestOptions(orphaning)).toEqual({ prune: true, propagation: 'Orphan' });
+  expect(requestOptions(withoutDeletes(orphaning))).toEqual({});
 });

@@ -36,6 +36,13 @@ export function clusterPath(cluster: string, rest: string, query?: Query): strin
   return `/clusters/${encodeURIComponent(cluster)}/${rest.replace(/^\//, '')}${queryString(query)}`;
 }
 
+export function runPath(id: string, rest?: string): string {
+  return `/runs/${encodeURIComponent(id)}${rest ? `/${rest}` : ''}`;
+}
+
+/** For a link that the browser follows by itself, such as a download. */
+export const apiUrl = (path: string) => BASE + path;
+
 interface RequestOptions {
   signal?: AbortSignal;
   /** Makes the request a POST. */

@@ -4,12 +4,19 @@ import { useMemo, useRef, useState } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { clusterPath } from '../api/client.ts';
 import { ManifestEditor, useAnalysis, useDraft, type EditorHandle } from '../editor/index.ts';
-import { EditorLinkContext, PlanView, useReview, type Selection } from '../plan/index.ts';
+import {
+  EditorLinkContext,
+  PlanView,
+  useReview,
+  useRunInUrl,
+  type Selection,
+} from '../plan/index.ts';
 import { useTarget } from '../shell/index.ts';
 import classes from './apply.module.css';
+import { BundleMenu } from './BundleMenu.tsx';
 import { DropZone } from './DropZone.tsx';
 import { ownerMarksOf, serverDiagnostics, stepAt } from './editorFeedback.ts';
-import { useApplyOptions } from './OptionsMenu.tsx';
+import { useApplyOptions } from './options.ts';
 import { EmptyEditor, NoObjects, Unreadable, Welcome } from './states.tsx';
 import { Toolbar } from './Toolbar.tsx';
 import { useEditorLink } from './useEditorLink.ts';
@@ -45,6 +52,8 @@ export default function ApplyScreen() {
     isPreparing: analysis.text !== text,
     delay: PLAN_DELAY_MS,
     canNarrow: true,
+    address: useRunInUrl(),
+    watches: true,
   });
   const { plan, settled, run, rows } = review;
 
@@ -126,6 +135,12 @@ export default function ApplyScreen() {
               selection={selection}
               onSelect={select}
               notice={notice}
+              tools={
+                <BundleMenu
+                  name={options.bundle}
+                  onChange={(bundle) => setOptions({ ...options, bundle })}
+                />
+              }
               placeholder={placeholder()}
             />
           </EditorLinkContext>

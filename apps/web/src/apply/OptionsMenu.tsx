@@ -1,21 +1,7 @@
-import type { PlanRequest } from '@fieldwork/api';
 import { Button, NativeSelect, Popover, Stack, TextInput } from '@mantine/core';
 import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
-import { useEffect, useState } from 'react';
 import { useSession } from '../shell/index.ts';
-
-export type ApplyOptions = Pick<PlanRequest, 'subresource' | 'fieldManager'>;
-
-let remembered: ApplyOptions = {};
-
-/** Like the text that they go with, the options outlast a visit to another screen. */
-export function useApplyOptions() {
-  const [options, setOptions] = useState(remembered);
-  useEffect(() => {
-    remembered = options;
-  }, [options]);
-  return [options, setOptions] as const;
-}
+import type { ApplyOptions } from './options.ts';
 
 const TARGETS = [
   { value: '', label: 'The object itself' },

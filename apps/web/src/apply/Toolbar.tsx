@@ -7,7 +7,8 @@ import { NewObjectMenu, OpenLiveObject, Outline, type OutlineDocument } from '..
 import { useTarget } from '../shell/index.ts';
 import classes from './apply.module.css';
 import { pickedFiles, type PickedFile } from './files.ts';
-import { OptionsMenu, type ApplyOptions } from './OptionsMenu.tsx';
+import type { ApplyOptions } from './options.ts';
+import { OptionsMenu } from './OptionsMenu.tsx';
 import { useExamples } from './states.tsx';
 
 interface Props {

@@ -15,11 +15,13 @@ function asDocuments(path: string, text: string): string {
   return objects.map(({ value }) => printYaml(value)).join('---\n');
 }
 
-/** One text for the editor: a single file as it is, or several in the order of their paths. */
-export function joinFiles(files: { path: string; text: string }[]): string {
+/** One text for the editor: a single file as it is, or several, by path unless `inOrder`. */
+export function joinFiles(
+  files: { path: string; text: string }[],
+  { inOrder = false } = {},
+): string {
   if (files.length === 1 && files[0]) return files[0].text;
-  return files
-    .toSorted((a, b) => (a.path < b.path ? -1 : 1))
+  return (inOrder ? files : files.toSorted((a, b) => (a.path < b.path ? -1 : 1)))
     .map(({ path, text }) => {
       const name = path.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, '?');
       return `# File: ${name}\n${asDocuments(path, text)}`;

@@ -5,6 +5,7 @@ import { Fragment } from 'react';
 import { ManagerChip } from '../managers/index.ts';
 import { ancestorsOf } from './blame/rows.ts';
 import classes from './object/object.module.css';
+import { SetByRun } from './SetByRun.tsx';
 import { Tag } from './Tag.tsx';
 import { ago } from './words.ts';
 
@@ -49,6 +50,7 @@ export function FieldFacts({ field }: { field: BlamedField }) {
       {field.claims.map((claim) => (
         <ClaimFacts key={ownerId(claim.owner) + claim.path[0]} {...{ claim, field, apiVersion }} />
       ))}
+      <SetByRun field={field} />
       {explain(field).map((sentence) => (
         <p key={sentence}>{sentence}</p>
       ))}

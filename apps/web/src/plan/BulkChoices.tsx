@@ -2,12 +2,12 @@ import { describeManager, type Owner } from '@fieldwork/fields';
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
 import { Chooser, WriteBackWarnings } from './Conflicts.tsx';
-import { choose, chosen, conflictsOf, type StepConflict } from './decisions.ts';
+import { choose, chosen, conflictsOf, isMembership, type StepConflict } from './decisions.ts';
 import classes from './details.module.css';
 import { distinctOwners, ownerName, Owners } from './fieldParts.tsx';
 import { Limited } from './Limited.tsx';
 import type { Review } from './useReview.ts';
-import { number, plural } from './words.ts';
+import { CHOICES, number, plural } from './words.ts';
 
 const ownersOf = (targets: StepConflict[]) =>
   distinctOwners(targets.flatMap(({ conflict }) => conflict.owners));
@@ -17,17 +17,20 @@ const heldBy = (owner: Owner, targets: StepConflict[]) =>
 
 interface ForceProps {
   targets: StepConflict[];
+  isUndo: boolean;
   onConfirm: () => void;
   onClose: () => void;
 }
 
-function ForceDialog({ targets, onConfirm, onClose }: ForceProps) {
+function ForceDialog({ targets, isUndo, onConfirm, onClose }: ForceProps) {
   return (
     <Modal opened onClose={onClose} title={<b>Force all open conflicts?</b>} size="lg" centered>
       <Stack gap="sm">
         <Text size="sm">
-          Your values will overwrite these fields, and their owners will lose them. Only the fields
-          listed here are taken, and nothing is written until you apply.
+          {isUndo
+            ? 'These later edits will be lost, along with any object that the run created and that holds one.'
+            : 'Your values will overwrite these fields, and their owners will lose them.'}{' '}
+          Only the fields listed here are taken, and nothing is written yet.
         </Text>
         <Stack gap={4}>
           <Limited items={targets} first={8}>
@@ -61,7 +64,11 @@ export function BulkChoices({ review }: { review: Review }) {
   const all = conflictsOf(rows.flatMap(({ result }) => result ?? []));
   if (all.length === 0) return null;
   const open = all.filter((target) => !chosen(decisions, target));
-  const takeable = open.filter(({ conflict }) => conflict.options.includes('take'));
+  const isUndo = review.intent === 'undo';
+  const fields = all.filter((target) => !isMembership(target));
+  const takeable = fields.filter(
+    (target) => !chosen(decisions, target) && target.conflict.options.includes('take'),
+  );
 
   return (
     <section className={classes.bulk} aria-label="Conflicts">
@@ -81,10 +88,10 @@ export function BulkChoices({ review }: { review: Review }) {
           Force all…
         </Button>
       </div>
-      {all.length > ownersOf(all).length && (
-        <Limited items={ownersOf(all)} first={4}>
+      {fields.length > ownersOf(fields).length && (
+        <Limited items={ownersOf(fields)} first={4}>
           {(owner) => {
-            const targets = heldBy(owner, all);
+            const targets = heldBy(owner, fields);
             const isTaking = targets.some((target) => chosen(decisions, target) === 'take');
             return (
               <div key={ownerName(owner)} className={classes.bulkLine}>
@@ -96,6 +103,7 @@ export function BulkChoices({ review }: { review: Review }) {
                   review={review}
                   targets={targets}
                   label={`All fields of ${owner.manager}`}
+                  choices={isUndo ? CHOICES.undoAll : CHOICES.field}
                   suffix=" all"
                 />
               </div>
@@ -106,6 +114,7 @@ export function BulkChoices({ review }: { review: Review }) {
       {forcing && (
         <ForceDialog
           targets={forcing}
+          isUndo={isUndo}
           onClose={() => setForcing(undefined)}
           onConfirm={() => {
             decide(choose(decisions, forcing, 'take'));

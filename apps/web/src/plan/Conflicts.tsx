@@ -1,41 +1,47 @@
-import type { ObjectEvent, Resolution } from '@fieldwork/api';
+import type { ObjectEvent } from '@fieldwork/api';
 import { describeManager, type Owner } from '@fieldwork/fields';
 import type { Json } from '@fieldwork/json';
 import { Button, Tooltip } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { use, useState, type ReactNode } from 'react';
 import { Callout } from '../shell/index.ts';
-import { choose, chosen, conflictsOf, type StepConflict } from './decisions.ts';
+import { choose, chosen, conflictsOf, isMembership, type StepConflict } from './decisions.ts';
 import classes from './details.module.css';
 import { EditorLinkContext } from './editorLink.ts';
 import { distinctOwners, ownerName, Owners, Value } from './fieldParts.tsx';
 import { Limited } from './Limited.tsx';
 import { LineLink } from './Notices.tsx';
 import type { Review } from './useReview.ts';
-import { plural, RESOLUTIONS } from './words.ts';
+import { CHOICES, plural, type Choices } from './words.ts';
 
 interface ChooserProps {
   review: Review;
   targets: StepConflict[];
   label: string;
+  choices: Choices;
   suffix?: string;
 }
 
 /** Leave, take or share, for one field or many. Pressing the present choice withdraws it. */
-export function Chooser({ review: { decisions, decide }, targets, label, suffix }: ChooserProps) {
+export function Chooser({
+  review: { decisions, decide },
+  targets,
+  label,
+  choices,
+  suffix,
+}: ChooserProps) {
   return (
     <Button.Group aria-label={label}>
-      {(Object.keys(RESOLUTIONS) as Resolution[]).map((resolution) => {
+      {choices.map(([resolution, name, explanation]) => {
         const able = targets.filter(({ conflict }) => conflict.options.includes(resolution));
         const isOn = able.length > 0 && able.every((t) => chosen(decisions, t) === resolution);
-        const { label: name, explanation } = RESOLUTIONS[resolution];
         return (
           <Tooltip key={resolution} label={able.length > 0 ? explanation : 'Not possible here.'}>
             <Button
               size="compact-sm"
               fz="xs"
               px={0}
-              w={suffix ? 82 : 66}
+              w={suffix ? 82 : Math.max(66, 28 + 7 * name.length)}
               variant={isOn ? 'filled' : 'default'}
               aria-pressed={isOn}
               disabled={able.length === 0}
@@ -90,17 +96,28 @@ function Side({ title, value, wins, children }: SideProps) {
 function ConflictCard({ review, target }: { review: Review; target: StepConflict }) {
   const { field, mine, live, owners, atomic, location } = target.conflict;
   const resolution = review.run ? target.conflict.resolution : chosen(review.decisions, target);
+  const isUndo = review.intent === 'undo';
+  const isMove = !isUndo && isMembership(target);
+  const choices = CHOICES[isUndo ? 'undo' : isMove ? 'membership' : 'field'];
   return (
     <fieldset className={classes.conflict} aria-label={field} data-settled={!!resolution}>
       <div className={classes.conflictHead}>
         <div className={classes.conflictField}>
+          {isMove && (
+            <div>
+              <b>This object belongs to another bundle</b>
+            </div>
+          )}
           <code className={classes.field}>{field}</code> <LineLink location={location} />
+          {isUndo && <div className={classes.quiet}>Changed since the run.</div>}
           {atomic && <div className={classes.quiet}>Owned as a whole, so it is one choice.</div>}
         </div>
-        {!review.run && <Chooser review={review} targets={[target]} label="Choice" />}
+        {!review.run && (
+          <Chooser review={review} targets={[target]} label="Choice" choices={choices} />
+        )}
       </div>
       <div className={classes.sides}>
-        <Side title="Yours" value={mine} wins={resolution === 'take'} />
+        <Side title={isUndo ? 'Undo' : 'Yours'} value={mine} wins={resolution === 'take'} />
         <Side title="Live" value={live} wins={!!resolution && resolution !== 'take'}>
           owned by <Owners owners={owners} />
         </Side>

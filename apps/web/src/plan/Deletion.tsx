@@ -15,7 +15,24 @@ interface Props {
   step: ObjectEvent;
 }
 
-export function ReplaceOffer({ review: { decisions, decide }, step: { id, ref, error } }: Props) {
+export function PropagationSelect({ review, label }: { review: Review; label: string }) {
+  const { decisions, decide } = review;
+  return (
+    <NativeSelect
+      size="xs"
+      maw={320}
+      label={label}
+      data={PROPAGATIONS}
+      value={decisions.propagation}
+      onChange={({ currentTarget: { value } }) =>
+        decide({ ...decisions, propagation: value as Propagation })
+      }
+    />
+  );
+}
+
+export function ReplaceOffer({ review, step: { id, ref, error } }: Props) {
+  const { decisions, decide } = review;
   const isAllowed = decisions.replace.has(id);
   if (!isAllowed && !error?.immutableFields) return null;
   const fields = error?.immutableFields?.join(', ');
@@ -36,16 +53,7 @@ export function ReplaceOffer({ review: { decisions, decide }, step: { id, ref, e
           onChange={(event) => decide(allowReplace(decisions, id, event.currentTarget.checked))}
         />
         {isAllowed && (
-          <NativeSelect
-            size="xs"
-            maw={320}
-            label="Dependents of replaced objects, such as Pods"
-            data={PROPAGATIONS}
-            value={decisions.propagation}
-            onChange={({ currentTarget: { value } }) =>
-              decide({ ...decisions, propagation: value as Propagation })
-            }
-          />
+          <PropagationSelect review={review} label="Dependents of replaced objects, such as Pods" />
         )}
       </Stack>
     </Callout>
@@ -54,7 +62,7 @@ export function ReplaceOffer({ review: { decisions, decide }, step: { id, ref, e
 
 export function DeleteConfirmation({ review: { decisions, decide }, step }: Props) {
   const name = decisions.confirmed.get(step.id) ?? step.needsConfirmation;
-  if (name === undefined) return null;
+  if (name === undefined || step.action === 'skipped') return null;
   return (
     <Callout tone="bad" title={`Deleting this ${step.ref.kind} deletes what it holds`}>
       <Checkbox

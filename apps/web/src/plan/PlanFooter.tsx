@@ -2,10 +2,11 @@ import { Button, Progress } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
 import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import classes from './plan.module.css';
-import { isWrite, type Row } from './rows.ts';
+import { RunLink, UndoButton } from './links.tsx';
+import { isBookkeeping, isWrite } from './rows.ts';
 import type { Review } from './useReview.ts';
 import type { Run } from './useRun.ts';
-import { number, plural } from './words.ts';
+import { INTENTS, number, plural } from './words.ts';
 
 const PHASES = { checking: 'Checking again', writing: 'Writing', waiting: 'Waiting' };
 const MOST_NAMESPACES = 4;
@@ -29,11 +30,11 @@ function Namespaces({ names }: { names: string[] }) {
   );
 }
 
-function blockedText(blocked: Row[]): string {
+function blockedText({ blocked, intent }: Review): string {
   const conflicts = blocked.filter(({ state }) => state === 'conflict').length;
   const others = blocked.length - conflicts;
   return [
-    others > 0 && `${plural(others, 'object')} cannot be applied`,
+    others > 0 && `${plural(others, 'object')} cannot be ${INTENTS[intent].done}`,
     conflicts > 0 && `${plural(conflicts, 'object')} in conflict`,
   ]
     .filter(Boolean)
@@ -41,15 +42,21 @@ function blockedText(blocked: Row[]): string {
 }
 
 function PlanActions({ review }: { review: Review }) {
-  const { cluster, rows, blocked, isReady, isPlanning, plan, settled, apply } = review;
+  const { cluster, intent, rows, counted, blocked, isReady, isPlanning, plan, settled, apply } =
+    review;
   const isMac = useOs() === 'macos';
-  const changes = rows.filter(isWrite).length - blocked.filter(isWrite).length;
+  const { verb, noun, at } = INTENTS[intent];
+  const changes = counted.filter(isWrite).length - blocked.filter(isWrite).length;
+  const deletes = counted.filter(({ state }) => state === 'deleted').length;
+  const changesRecord = rows.some((row) => row.role === 'parent' && isWrite(row));
+  const isIdle = changes === 0 && !changesRecord;
   const isBlocked = blocked.length > 0;
   const namespaces = (plan?.summary ?? plan?.start ?? settled?.summary)?.namespaces;
 
   function label() {
-    if (!isReady || isBlocked) return `Apply to ${cluster}`;
-    return `Apply ${changes > 0 ? plural(changes, 'change') : 'again'} to ${cluster}`;
+    if (!isReady || isBlocked) return `${verb} ${at} ${cluster}`;
+    if (changes > 0) return `${verb} ${plural(changes, noun)} ${at} ${cluster}`;
+    return `${verb} ${isIdle && intent === 'apply' ? 'again ' : ''}${at} ${cluster}`;
   }
   function status() {
     if (isPlanning) {
@@ -57,24 +64,31 @@ function PlanActions({ review }: { review: Review }) {
         ? `Checked ${number(plan.results.size)} of ${number(rows.length)}…`
         : 'Checking with the cluster…';
     }
+    if (plan?.status === 'complete' && rows.length === 0) return `There is nothing to ${intent}`;
     if (!isReady) return rows.length > 0 ? 'This plan is out of date' : undefined;
-    if (isBlocked) return blockedText(blocked);
-    return changes > 0 ? 'Nothing is written until you apply' : 'The cluster already matches';
+    if (isBlocked) return blockedText(review);
+    if (deletes > 0) return `${plural(deletes, 'object')} will be deleted`;
+    if (changes > 0) return `Nothing is written until you ${intent}`;
+    if (changesRecord) return 'Only the bundle’s member list changes';
+    return intent === 'apply' ? 'The cluster already matches' : `There is nothing to ${intent}`;
   }
 
   return (
     <>
       <div className={classes.status}>
-        <output data-tone={isReady && isBlocked ? 'warn' : undefined}>{status()}</output>
+        <output data-tone={isReady && (isBlocked || deletes > 0) ? 'warn' : undefined}>
+          {status()}
+        </output>
         {namespaces && rows.length > 0 && <Namespaces names={namespaces} />}
       </div>
-      {isReady && isBlocked && changes > 0 && (
+      {isReady && isBlocked && changes > 0 && !blocked.some(isBookkeeping) && (
         <Button variant="default" onClick={() => apply({ continueOnError: true })}>
-          Apply the rest ({number(changes)}) to {cluster}
+          {verb} the rest ({number(changes)}) {at} {cluster}
         </Button>
       )}
       <Button
-        disabled={!isReady || isBlocked}
+        color={intent === 'delete' ? 'red.9' : undefined}
+        disabled={!isReady || isBlocked || (isIdle && intent !== 'apply')}
         onClick={() => apply()}
         aria-keyshortcuts={isMac ? 'Meta+Enter' : 'Control+Enter'}
         rightSection={
@@ -97,7 +111,7 @@ function RunProgress({ review, run }: { review: Review; run: Run }) {
         <output>
           {review.isCancelling
             ? 'Cancelling: writes under way will finish…'
-            : `${PHASES[phase]}${total > 0 ? `: ${number(done)} of ${number(total)}` : '…'}`}
+            : `${run.plan || run.progress ? PHASES[phase] : 'Reading the run'}${total > 0 ? `: ${number(done)} of ${number(total)}` : '…'}`}
         </output>
         <Progress mt={4} size="sm" value={total && (100 * done) / total} aria-label="Progress" />
       </div>
@@ -118,21 +132,28 @@ interface Props {
   done?: ReactNode;
 }
 
-function RunActions({ review: { retry, unfinished, planAgain, run }, done }: Props) {
+function RunActions({ review, done }: Props) {
+  const { retry, unfinished, planAgain, run } = review;
   const namespaces = (run?.summary ?? run?.start)?.namespaces;
   return (
     <>
-      <div className={classes.status}>{namespaces && <Namespaces names={namespaces} />}</div>
+      <div className={classes.status}>
+        {run?.start?.run && (
+          <div>
+            Recorded as <RunLink id={run.start.run} cluster={run.cluster} />
+          </div>
+        )}
+        {namespaces && <Namespaces names={namespaces} />}
+      </div>
+      <UndoButton review={review} />
       {(unfinished.length === 0 && done) || (
         <Button variant="default" onClick={() => planAgain()}>
           Preview again
         </Button>
       )}
       {retry && (
-        <Button onClick={retry}>
-          {unfinished.length === 1
-            ? 'Retry just that one…'
-            : `Retry just those ${number(unfinished.length)}…`}
+        <Button onClick={retry.start}>
+          {retry.count === 1 ? 'Retry just that one…' : `Retry just those ${number(retry.count)}…`}
         </Button>
       )}
     </>

@@ -1,5 +1,6 @@
 import { ActionIcon, Loader, Tooltip } from '@mantine/core';
 import { IconLayoutColumns, IconLayoutRows, IconRefresh } from '@tabler/icons-react';
+import type { ReactNode } from 'react';
 import type { DiffLayout } from './diff/lines.ts';
 import classes from './plan.module.css';
 import { countStates, type RowState } from './rows.ts';
@@ -16,11 +17,12 @@ interface Props {
   layout: DiffLayout;
   onLayout: (layout: DiffLayout) => void;
   onJump: (state: RowState) => void;
+  tools: ReactNode;
 }
 
-export function PlanHeader({ review, layout, onLayout, onJump }: Props) {
+export function PlanHeader({ review, layout, onLayout, onJump, tools }: Props) {
   const { rows, run, isPlanning } = review;
-  const counts = countStates(rows);
+  const counts = countStates(review.counted);
   const states = (Object.keys(STATES) as RowState[]).filter((state) => counts.has(state));
   return (
     <div className={classes.header}>
@@ -40,6 +42,7 @@ export function PlanHeader({ review, layout, onLayout, onJump }: Props) {
         ))}
       </div>
       {isPlanning && <Loader size={14} color="gray" aria-hidden />}
+      {tools}
       {rows.length > 0 && !run && (
         <Tooltip label="Refresh the plan">
           <ActionIcon

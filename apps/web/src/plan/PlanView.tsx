@@ -20,11 +20,26 @@ interface Props {
   placeholder?: ReactNode;
   /** The footer's button once everything has been applied. */
   done?: ReactNode;
+  /** Controls for the header. */
+  tools?: ReactNode;
+  /** The run is shown as a record: with its diffs open, and without the way back to a plan. */
+  isRecord?: boolean;
 }
 
 /** A plan and then its results, filling its parent. */
-export function PlanView({ selection, onSelect, notice, placeholder, done, ...props }: Props) {
-  const review = placeholder ? { ...props.review, rows: [], isPlanning: false } : props.review;
+export function PlanView({
+  selection,
+  onSelect,
+  notice,
+  placeholder,
+  done,
+  tools,
+  isRecord = false,
+  ...props
+}: Props) {
+  const review = placeholder
+    ? { ...props.review, rows: [], counted: [], isPlanning: false }
+    : props.review;
   const { rows, run, isPlanning } = review;
   const [layout, setLayout] = useLocalStorage<DiffLayout>({
     key: 'fieldwork.diff-layout',
@@ -33,7 +48,7 @@ export function PlanView({ selection, onSelect, notice, placeholder, done, ...pr
   });
 
   function jumpTo(state: RowState) {
-    const matches = rows.filter((row) => row.state === state);
+    const matches = review.counted.filter((row) => row.state === state);
     const next =
       matches[(matches.findIndex(({ id }) => id === selection?.id) + 1) % matches.length];
     if (next) onSelect({ id: next.id, from: 'counts' });
@@ -43,7 +58,7 @@ export function PlanView({ selection, onSelect, notice, placeholder, done, ...pr
     <div className={classes.banners}>
       {notice}
       <Banners review={review} />
-      {isPlanning && rows.length === 0 && (
+      {(isPlanning || run?.status === 'streaming') && rows.length === 0 && (
         <Stack gap="sm" aria-hidden>
           {[70, 45, 60].map((width) => (
             <Skeleton key={width} height={16} width={`${width}%`} />
@@ -54,7 +69,13 @@ export function PlanView({ selection, onSelect, notice, placeholder, done, ...pr
   );
   return (
     <section className={classes.view} aria-label={run ? 'Results' : 'Plan'}>
-      <PlanHeader review={review} layout={layout} onLayout={setLayout} onJump={jumpTo} />
+      <PlanHeader
+        review={review}
+        layout={layout}
+        onLayout={setLayout}
+        onJump={jumpTo}
+        tools={tools}
+      />
       {placeholder ? (
         <div className={classes.list}>{placeholder}</div>
       ) : (
@@ -65,9 +86,10 @@ export function PlanView({ selection, onSelect, notice, placeholder, done, ...pr
           selection={selection}
           onSelect={({ id }) => onSelect({ id, from: 'row' })}
           preface={preface}
+          isRecord={isRecord}
         />
       )}
-      <PlanFooter review={review} done={done} />
+      {(!isRecord || run?.status === 'streaming') && <PlanFooter review={review} done={done} />}
     </section>
   );
 }

@@ -5,17 +5,23 @@ import { DeleteConfirmation, ReplaceOffer } from './Deletion.tsx';
 import classes from './details.module.css';
 import { Diff } from './diff/Diff.tsx';
 import type { DiffLayout } from './diff/lines.ts';
+import { ObjectLink } from './links.tsx';
 import { Notices, StepFailure } from './Notices.tsx';
 import { DestroyedFields, OwnershipChanges } from './OwnershipChanges.tsx';
+import { ReadinessDetails } from './readiness/Readiness.tsx';
 import type { Row } from './rows.ts';
 import type { Review } from './useReview.ts';
 import { VERIFICATIONS } from './words.ts';
 
-function Outcome({ row: { state }, step }: { row: Row; step: ObjectEvent }) {
+function Outcome({ review: { cluster }, row: { state }, step }: Omit<Props, 'layout'>) {
   if (state === 'unknown') {
     return (
       <Callout tone="warn" title="This write may or may not have landed">
-        The cluster did not answer it. A new preview shows how the object stands.
+        No answer to it was recorded. Check{' '}
+        <ObjectLink cluster={cluster} of={step.ref}>
+          the live object
+        </ObjectLink>
+        , or preview again.
       </Callout>
     );
   }
@@ -49,7 +55,8 @@ export function StepDetails({ review, row, step, layout }: Props) {
     action === 'conflict' || (!review.run && error?.code === 'unconfirmed-delete');
   return (
     <div className={classes.details}>
-      <Outcome row={row} step={step} />
+      <ReadinessDetails row={row} />
+      <Outcome review={review} row={row} step={step} />
       {error && !isAskedBelow && <StepFailure error={error} />}
       {!review.run && <ReplaceOffer review={review} step={step} />}
       {!review.run && <DeleteConfirmation review={review} step={step} />}
@@ -57,8 +64,17 @@ export function StepDetails({ review, row, step, layout }: Props) {
       <Conflicts review={review} step={step} />
       {ownership && <DestroyedFields fields={ownership.destroyed} />}
       {action === 'conflict' && diff && (
-        <div className={classes.quiet}>If you take every open field:</div>
+        <div className={classes.quiet}>
+          {review.intent === 'undo'
+            ? 'If you undo every open field anyway:'
+            : 'If you take every open field:'}
+        </div>
       )}
+      {review.run &&
+        diff &&
+        action !== 'conflict' &&
+        step.written === 'no' &&
+        action !== 'unchanged' && <div className={classes.quiet}>What it would have changed:</div>}
       {diff && <Diff before={diff.before} after={diff.after} layout={layout} />}
       {ownership && action !== 'created' && action !== 'conflict' && (
         <OwnershipChanges ownership={ownership} />
@@ -67,6 +83,7 @@ export function StepDetails({ review, row, step, layout }: Props) {
         {action === 'unchanged' && 'The cluster already matches. '}
         {step.ownershipOnly && 'No value changes. '}
         {!error &&
+          action !== 'skipped' &&
           !review.run &&
           verification !== 'server' &&
           VERIFICATIONS[verification].explanation}

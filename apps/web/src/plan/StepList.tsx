@@ -3,7 +3,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react';
 import type { DiffLayout } from './diff/lines.ts';
 import classes from './plan.module.css';
-import { isUnfinished, type Row } from './rows.ts';
+import { isBookkeeping, isCounted, isStuck, isUnfinished, type Row } from './rows.ts';
 import { StepDetails } from './StepDetails.tsx';
 import { StepRow, warningsOf } from './StepRow.tsx';
 import type { Review } from './useReview.ts';
@@ -24,15 +24,34 @@ interface Props {
   onSelect: (row: Row) => void;
   /** Scrolls away with the rows. */
   preface: ReactNode;
+  isRecord: boolean;
 }
 
-const isQuiet = ({ state, result }: Row) =>
-  state === 'unchanged' && warningsOf(result) === 0 && !result?.conflicts.length;
+/** The head of a group of rows that are shown on request. */
+interface Fold {
+  id: string;
+  label: string;
+  isOpen: boolean;
+}
 
-function opensByItself(row: Row, { run, rows }: Review): boolean {
-  if (run) return isUnfinished(row) && row.state !== 'skipped';
-  if (rows.length === 1 || warningsOf(row.result) > 0) return true;
-  return row.state !== 'created' && !isQuiet(row);
+const isFold = (item: Row | Fold): item is Fold => 'label' in item;
+
+const isQuiet = ({ state, result, readiness }: Row) =>
+  state === 'unchanged' &&
+  warningsOf(result) === 0 &&
+  !result?.conflicts.length &&
+  (readiness?.status ?? 'ready') === 'ready';
+
+function opensByItself(row: Row, { run, counted, intent }: Review, isRecord: boolean): boolean {
+  if (!isCounted(row)) return warningsOf(row.result) > 0;
+  if (isStuck(row) || row.isPassedOver) return true;
+  if (run && row.state === 'skipped') return false;
+  if (run && !isRecord) return isUnfinished(row);
+  if (counted.length === 1 || warningsOf(row.result) > 0) return true;
+  if (row.result?.notices.some(({ code }) => code === 'not-restored')) return true;
+  // Where whole objects come or go as asked, the list says more than their text does.
+  const isWhole = row.state === 'created' || (row.state === 'deleted' && intent !== 'apply');
+  return !isWhole && !isQuiet(row);
 }
 
 /** The up and down arrows go from one row's head to the next. */
@@ -45,20 +64,36 @@ function moveFocus({ key, target, currentTarget }: KeyboardEvent): boolean {
   return true;
 }
 
-export function StepList({ review, layout, selection, onSelect, preface }: Props) {
-  const { rows, run } = review;
+export function StepList({ review, layout, selection, onSelect, preface, isRecord }: Props) {
+  const { rows, counted, run } = review;
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
-  const [isUnfolded, setUnfolded] = useState<boolean>();
+  const [unfolded, setUnfolded] = useState<Record<string, boolean>>({});
 
-  const quiet = rows.filter(isQuiet);
-  const showsQuiet = isUnfolded ?? quiet.length === rows.length;
-  const items: (Row | 'preface' | 'fold')[] = [
+  function fold(id: string, label: string, members: Row[], isOpenAtFirst: boolean) {
+    if (members.length === 0) return [];
+    const isOpen = unfolded[id] ?? isOpenAtFirst;
+    return [{ id, label, isOpen }, ...members.filter((row) => isOpen || row.id === selection?.id)];
+  }
+  const quiet = counted.filter(isQuiet);
+  const bookkeeping = rows.filter((row) => !isCounted(row));
+  const items: (Row | Fold | 'preface')[] = [
     'preface',
-    ...rows.filter((row) => !isQuiet(row)),
-    ...(quiet.length > 0 ? ['fold' as const] : []),
-    ...quiet.filter(({ id }) => showsQuiet || id === selection?.id),
+    ...counted.filter((row) => isBookkeeping(row)),
+    ...counted.filter((row) => !isBookkeeping(row) && !isQuiet(row)),
+    ...fold(
+      'unchanged',
+      `${number(quiet.length)} unchanged`,
+      quiet,
+      quiet.length === counted.length,
+    ),
+    ...fold(
+      'bookkeeping',
+      'Bundle bookkeeping',
+      bookkeeping,
+      bookkeeping.some(({ result }) => warningsOf(result) > 0),
+    ),
   ];
-  const keyOf = (item: Row | string | undefined) =>
+  const keyOf = (item: Row | Fold | string | undefined) =>
     typeof item === 'object' ? item.id : `${item}`;
 
   const scroller = useRef<HTMLDivElement>(null);
@@ -96,23 +131,24 @@ export function StepList({ review, layout, selection, onSelect, preface }: Props
 
   function draw(item: (typeof items)[number] | undefined) {
     if (item === 'preface' || !item) return preface;
-    if (item === 'fold') {
+    if (isFold(item)) {
       return (
         <button
           type="button"
           className={`${classes.stepHead} ${classes.fold}`}
-          aria-expanded={showsQuiet}
-          onClick={() => setUnfolded(!showsQuiet)}
+          aria-expanded={item.isOpen}
+          onClick={() => setUnfolded({ ...unfolded, [item.id]: !item.isOpen })}
           data-row-head
         >
           <IconChevronRight size={14} className={classes.chevron} aria-hidden />
-          {number(quiet.length)} unchanged
+          {item.label}
         </button>
       );
     }
     // A row that was closed opens again when it has something else to say.
-    const toggleKey = `${item.state} ${item.id}`;
-    const isOpen = !!item.result && (toggled.get(toggleKey) ?? opensByItself(item, review));
+    const toggleKey = `${item.state} ${isStuck(item)} ${item.id}`;
+    const isOpen =
+      !!item.result && (toggled.get(toggleKey) ?? opensByItself(item, review, isRecord));
     return (
       <StepRow
         row={item}

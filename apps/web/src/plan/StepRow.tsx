@@ -3,12 +3,15 @@ import { Tooltip } from '@mantine/core';
 import { IconAlertTriangle, IconChevronRight, IconInfoCircle } from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import classes from './plan.module.css';
+import { ReadinessFact } from './readiness/Readiness.tsx';
 import type { Row } from './rows.ts';
 import { plural, STATES, VERIFICATIONS } from './words.ts';
 
 export const warningsOf = (step: ObjectEvent | undefined) =>
   (step?.notices.filter(({ severity }) => severity !== 'info').length ?? 0) +
   (step?.ownership?.destroyed.length ? 1 : 0);
+
+const ROLES = { parent: 'member list', lease: 'lock', leftover: 'left the bundle' };
 
 function Facts({ step, isResult }: { step: ObjectEvent; isResult: boolean }) {
   const warnings = warningsOf(step);
@@ -26,6 +29,7 @@ function Facts({ step, isResult }: { step: ObjectEvent; isResult: boolean }) {
           <IconInfoCircle size={13} aria-hidden /> {plural(step.notices.length, 'note')}
         </span>
       )}
+      {step.role && <span className={classes.fact}>{ROLES[step.role]}</span>}
       {step.ownershipOnly && <span className={classes.fact}>ownership only</span>}
       {isResult ? (
         <span className={classes.fact}>{step.written && written[step.written]}</span>
@@ -60,6 +64,7 @@ export function StepRow({ row, isResult, isOpen, isSelected, onToggle, children 
       aria-current={isSelected || undefined}
       aria-busy={row.isOutdated || undefined}
       data-state={state}
+      data-readiness={row.readiness?.status}
     >
       <button
         type="button"
@@ -78,6 +83,7 @@ export function StepRow({ row, isResult, isOpen, isSelected, onToggle, children 
           )}
         </span>
         {result && <Facts step={result} isResult={isResult} />}
+        <ReadinessFact row={row} />
         <span className={classes.state} data-tone={tone}>
           <Icon size={13} stroke={2.25} aria-hidden />
           {state}

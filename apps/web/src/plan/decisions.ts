@@ -23,6 +23,8 @@ export interface Decisions {
   replace: ReadonlySet<string>;
   /** KIND/NAME by step id. */
   confirmed: ReadonlyMap<string, string>;
+  /** The objects that had left the bundle when pruning was asked for. */
+  prune: ReadonlySet<string>;
   propagation: Propagation;
 }
 
@@ -30,6 +32,7 @@ export const NO_DECISIONS: Decisions = {
   choices: new Map(),
   replace: new Set(),
   confirmed: new Map(),
+  prune: new Set(),
   propagation: 'Background',
 };
 
@@ -47,6 +50,10 @@ function signature({ step, conflict }: StepConflict): string {
 export function conflictsOf(steps: Iterable<ObjectEvent>): StepConflict[] {
   return [...steps].flatMap((step) => step.conflicts.map((conflict) => ({ step, conflict })));
 }
+
+/** Taking this field moves the object out of another bundle, which no bulk choice may do. */
+export const isMembership = ({ conflict }: StepConflict) =>
+  conflict.path.at(-1) === 'f:applyset.kubernetes.io/part-of';
 
 export function chosen(decisions: Decisions, target: StepConflict): Resolution | undefined {
   const choice = decisions.choices.get(keyOf(target));
@@ -101,15 +108,24 @@ export function reconcile(
   const choices = new Map([...decisions.choices].filter(([key]) => standing.has(key)));
   const replace = new Set([...decisions.replace].filter(mayDelete));
   const confirmed = new Map([...decisions.confirmed].filter(([id]) => mayDelete(id)));
+  const leftovers = [...results.values()].filter(({ role }) => role === 'leftover');
+  const isAsListed = leftovers.length > 0 && leftovers.every(({ id }) => decisions.prune.has(id));
+  const prune = isAsListed ? decisions.prune : NO_DECISIONS.prune;
   const isSame =
+    prune.size === decisions.prune.size &&
     choices.size === decisions.choices.size &&
     replace.size === decisions.replace.size &&
     confirmed.size === decisions.confirmed.size;
-  return isSame ? decisions : { ...decisions, choices, replace, confirmed };
+  return isSame ? decisions : { ...decisions, choices, replace, confirmed, prune };
+}
+
+/** Consent to a delete is for one run. */
+export function withoutDeletes(decisions: Decisions): Decisions {
+  return { ...NO_DECISIONS, choices: decisions.choices };
 }
 
 /** Has no key that is not needed, since not every kind of plan accepts them all. */
-export function requestOptions({ choices, replace, confirmed, propagation }: Decisions) {
+export function requestOptions({ choices, replace, confirmed, prune, propagation }: Decisions) {
   const options: PlanRequest = {};
   if (choices.size > 0) {
     options.choices = [...choices.values()].map(({ object, path, resolution }) => ({
@@ -119,6 +135,8 @@ export function requestOptions({ choices, replace, confirmed, propagation }: Dec
     }));
   }
   if (replace.size > 0) Object.assign(options, { replaceImmutable: [...replace], propagation });
+  if (prune.size > 0) options.prune = true;
+  if (propagation !== NO_DECISIONS.propagation) options.propagation = propagation;
   if (confirmed.size > 0) options.confirmDelete = [...confirmed.values()];
   return options;
 }

@@ -1,4 +1,4 @@
-import type { Action, ObjectEvent, StartEvent } from '@fieldwork/api';
+import type { Action, ObjectEvent, ReadinessEvent, StartEvent } from '@fieldwork/api';
 import type { Decisions } from './decisions.ts';
 import type { StreamState } from './stream.ts';
 
@@ -10,11 +10,25 @@ export type Row = StartEvent['steps'][number] & {
   result?: ObjectEvent;
   /** The result is from an earlier plan. */
   isOutdated: boolean;
+  /** In a run: it was skipped by plan, and not because the run stopped. */
+  isPassedOver?: boolean;
+  readiness?: ReadinessEvent;
 };
 
 const WRITES: RowState[] = ['created', 'configured', 'replaced', 'deleted'];
 
 export const isWrite = ({ state }: Row) => WRITES.includes(state);
+
+export const isBookkeeping = ({ role }: Pick<Row, 'role'>) => role === 'parent' || role === 'lease';
+
+const TROUBLES: RowState[] = ['failed', 'conflict', 'stale', 'unknown'];
+
+/** A bundle's parent object and Lease are not the person's changes, and count only in trouble. */
+export const isCounted = (row: Row) => !isBookkeeping(row) || TROUBLES.includes(row.state);
+
+/** It has failed, or has been progressing for so long that its Events were looked up. */
+export const isStuck = ({ readiness }: Row) =>
+  readiness?.status === 'failed' || (readiness?.status === 'progressing' && !!readiness.events);
 
 /** The steps of `latest`; one that it has not answered yet keeps its result from `earlier`. */
 export function planRows(
@@ -38,24 +52,37 @@ const UNANSWERED = {
   complete: 'unknown',
 } as const;
 
-export function runRows(run: StreamState, plan: StreamState): Row[] {
+export function runRows(
+  run: StreamState,
+  plan: StreamState | undefined,
+  watched: StreamState['readiness'],
+): Row[] {
   const unknown = new Set(run.summary?.unknown);
-  return ((run.start ?? plan.start)?.steps ?? []).map((step) => {
+  return ((run.start ?? plan?.start)?.steps ?? []).map((step) => {
     const result = run.results.get(step.id);
     const isUnknown = unknown.has(step.id) || result?.written === 'unknown';
     const state = isUnknown ? 'unknown' : (result?.action ?? UNANSWERED[run.status]);
-    return { ...step, result, state, isOutdated: false };
+    const wasPlanned = plan
+      ? plan.results.get(step.id)?.action === 'skipped'
+      : !run.summary?.stopped;
+    const isPassedOver = result?.action === 'skipped' && wasPlanned;
+    const readiness = isBookkeeping(step)
+      ? undefined
+      : (watched.get(step.id) ?? run.readiness.get(step.id));
+    return { ...step, result, state, isOutdated: false, isPassedOver, readiness };
   });
 }
 
 /** Whether preflight would stop at this row. */
 export function isBlocked({ id, state, result }: Row, decisions: Decisions): boolean {
-  const isUnconfirmed = !!result?.needsConfirmation && !decisions.confirmed.has(id);
+  const isUnconfirmed =
+    state !== 'skipped' && !!result?.needsConfirmation && !decisions.confirmed.has(id);
   return state === 'failed' || state === 'conflict' || isUnconfirmed;
 }
 
 /** After a run: whether the object may still differ from what was asked for. */
-export const isUnfinished = (row: Row) => !isWrite(row) && row.state !== 'unchanged';
+export const isUnfinished = (row: Row) =>
+  !isWrite(row) && row.state !== 'unchanged' && !row.isPassedOver;
 
 export function countStates(rows: Row[]): Map<RowState, number> {
   const counts = new Map<RowState, number>();

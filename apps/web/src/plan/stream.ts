@@ -2,6 +2,7 @@ import type {
   ObjectEvent,
   Problem,
   ProgressEvent,
+  ReadinessEvent,
   StartEvent,
   StreamEvent,
   SummaryEvent,
@@ -17,21 +18,35 @@ export interface StreamState {
   status: 'streaming' | 'complete' | 'cut' | 'refused';
   start?: StartEvent;
   results: ReadonlyMap<string, ObjectEvent>;
+  readiness: ReadonlyMap<string, ReadinessEvent>;
   diagnostics: readonly Diagnostic[];
   progress?: ProgressEvent;
   summary?: SummaryEvent;
   problem?: Problem;
 }
 
-export const STARTING: StreamState = { status: 'streaming', results: new Map(), diagnostics: [] };
+export const STARTING: StreamState = {
+  status: 'streaming',
+  results: new Map(),
+  readiness: new Map(),
+  diagnostics: [],
+};
+
+/** Events are looked up only now and then, and must not blink out with each step of a rollout. */
+function keepingEvents(next: ReadinessEvent, last: ReadinessEvent | undefined): ReadinessEvent {
+  return next.status === 'progressing' ? { ...next, events: next.events ?? last?.events } : next;
+}
 
 export function withEvents(state: StreamState, events: StreamEvent[]): StreamState {
   const results = new Map(state.results);
   const diagnostics = [...state.diagnostics];
-  const next = { ...state, results, diagnostics };
+  const readiness = new Map(state.readiness);
+  const next = { ...state, results, readiness, diagnostics };
   for (const event of events) {
     if (event.type === 'start') next.start = event;
     else if (event.type === 'object') results.set(event.id, event);
+    else if (event.type === 'readiness')
+      readiness.set(event.id, keepingEvents(event, readiness.get(event.id)));
     else if (event.type === 'diagnostic') diagnostics.push(event);
     else if (event.type === 'progress') next.progress = event;
     else if (event.type === 'summary') next.summary = event;
@@ -55,7 +70,7 @@ function ended(state: StreamState, problem: Problem | undefined): StreamState {
 /** Publishes the state a few times a second, however fast events come, and never after an abort. */
 export async function followStream(
   path: string,
-  { body, signal }: { body: object; signal?: AbortSignal },
+  { body, signal }: { body?: object; signal?: AbortSignal },
   publish: (state: StreamState) => void,
 ): Promise<void> {
   let state = STARTING;

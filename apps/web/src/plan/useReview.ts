@@ -1,9 +1,16 @@
 import type { RunOptions } from '@fieldwork/api';
-import { useEffect, useMemo, useRef, useState } from 'react';
-import { NO_DECISIONS, reconcile, requestOptions, type Decisions } from './decisions.ts';
-import { isBlocked, isUnfinished, planRows, runRows } from './rows.ts';
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import {
+  NO_DECISIONS,
+  reconcile,
+  requestOptions,
+  withoutDeletes,
+  type Decisions,
+} from './decisions.ts';
+import { isBlocked, isBookkeeping, isCounted, isUnfinished, planRows, runRows } from './rows.ts';
 import { usePlan } from './usePlan.ts';
-import { useRun } from './useRun.ts';
+import { useShownRun, type RunAddress } from './useShownRun.ts';
+import type { Intent } from './words.ts';
 
 export interface ReviewOptions<Request> {
   /** Names the place on the page, so that a run in progress is found there again. */
@@ -20,6 +27,11 @@ export interface ReviewOptions<Request> {
   delay?: number;
   /** The routes accept `only`, so a retry can leave finished steps out. */
   canNarrow?: boolean;
+  intent?: Intent;
+  /** Where the run's id is kept, so that the run is found again after a reload. */
+  address?: RunAddress;
+  /** Whether to follow readiness, without being asked, once the run has ended. */
+  watches?: boolean;
 }
 
 /** State that is thrown away, in the same render, when `owner` changes. */
@@ -34,12 +46,18 @@ function useStateOf<T>(owner: unknown, initial: T) {
 export function useReview<Request extends object>(options: ReviewOptions<Request>) {
   const { scope, cluster, planPath, applyPath, request } = options;
   const { enabled = true, isPreparing = false, delay = 0, canNarrow = false } = options;
+  const { intent = 'apply', address, watches = false } = options;
   const subject = useMemo(() => ({ planPath, request }), [planPath, request]);
   const [decisions, decide] = useStateOf<Decisions>(planPath, NO_DECISIONS);
   // A new attempt plans again although nothing else has changed.
   const firstAttempt = useMemo((): { only?: string[] } => ({}), []);
   const [attempt, setAttempt] = useStateOf(subject, firstAttempt);
-  const { run, start, dismiss, ...cancellation } = useRun(scope);
+  const { run, start, dismiss, watch, ...controls } = useShownRun({
+    scope,
+    cluster,
+    address,
+    watches,
+  });
 
   const query = useMemo(
     () => ({ path: planPath, request: { ...request, ...requestOptions(decisions), ...attempt } }),
@@ -55,14 +73,15 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
   if (standing !== decisions) decide(standing);
 
   const shownSubject = useRef(subject);
+  const onNewSubject = useEffectEvent(dismiss);
   useEffect(() => {
-    if (shownSubject.current !== subject) dismiss();
+    if (shownSubject.current !== subject) onNewSubject();
     shownSubject.current = subject;
-  }, [subject, dismiss]);
+  }, [subject]);
 
   const rows = useMemo(
-    () => (run ? runRows(run, run.plan) : planRows(latest, settled, !!plan)),
-    [run, latest, settled, plan],
+    () => (run ? runRows(run, run.plan, watch.readiness) : planRows(latest, settled, !!plan)),
+    [run, watch.readiness, latest, settled, plan],
   );
   const blocked = run ? [] : rows.filter((row) => isBlocked(row, decisions));
   const isReady = !run && plan?.status === 'complete' && rows.length > 0;
@@ -76,8 +95,8 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
     );
     const body = { ...plan.query.request, fingerprints, continueOnError };
     void start(applyPath, body, { cluster, plan });
-    // Consent to a delete is for one run; and this plan, now used, must not be applied again.
-    decide({ ...decisions, replace: NO_DECISIONS.replace, confirmed: NO_DECISIONS.confirmed });
+    // New decisions make a new query: this plan, now used, must not be applied again.
+    decide(withoutDeletes(decisions));
   }
 
   function planAgain(only?: string[]) {
@@ -86,14 +105,19 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
   }
 
   const unfinished = run && run.status !== 'streaming' ? rows.filter(isUnfinished) : [];
-  const canRetry = canNarrow && unfinished.length > 0 && run?.cluster === cluster;
+  const retriable = unfinished.filter((row) => !isBookkeeping(row)).map(({ id }) => id);
+  const canRetry = canNarrow && retriable.length > 0 && run?.plan && run.cluster === cluster;
   return {
     cluster: run?.cluster ?? cluster,
     /** The plan of the present request, once any of it has arrived. */
     plan,
     settled,
     run,
+    intent,
     rows,
+    /** The rows that figures are about. */
+    counted: rows.filter(isCounted),
+    watch,
     blocked,
     unfinished,
     isReady,
@@ -103,8 +127,8 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
     decide,
     apply,
     planAgain,
-    retry: canRetry ? () => planAgain(unfinished.map(({ id }) => id)) : undefined,
-    ...cancellation,
+    retry: canRetry ? { count: retriable.length, start: () => planAgain(retriable) } : undefined,
+    ...controls,
   };
 }
 

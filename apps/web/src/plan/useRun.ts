@@ -1,12 +1,11 @@
-import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { skipToken, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useCallback, useEffect } from 'react';
-import { request } from '../api/client.ts';
 import { followStream, STARTING, type StreamState } from './stream.ts';
 
 export interface Run extends StreamState {
   cluster: string;
-  /** The plan that was applied. */
-  plan: StreamState;
+  /** The plan that was applied. A run that is read from history has none. */
+  plan?: StreamState;
 }
 
 /**
@@ -26,22 +25,13 @@ export function useRun(scope: string) {
     [queryClient, scope],
   );
 
-  const cancellation = useMutation({
-    mutationFn: (id: string) => request(`/runs/${encodeURIComponent(id)}/cancel`, { body: {} }),
-    networkMode: 'always',
-  });
-
   async function start(path: string, body: object, about: Pick<Run, 'cluster' | 'plan'>) {
     // Read from the cache, not the last render: a double click must not apply twice.
     if (current()) return;
     const publish = (state: StreamState) =>
       queryClient.setQueryData(['run', scope], { ...state, ...about });
-    const warn = (event: Event) => event.preventDefault();
-    cancellation.reset();
     publish(STARTING);
-    addEventListener('beforeunload', warn);
     await followStream(path, { body }, publish);
-    removeEventListener('beforeunload', warn);
     await queryClient.invalidateQueries({
       predicate: ({ queryKey: [name] }) => name !== 'run' && name !== 'session',
     });
@@ -53,13 +43,5 @@ export function useRun(scope: string) {
   }, [current, queryClient, scope]);
   useEffect(() => dismiss, [dismiss]);
 
-  const id = run?.start?.run;
-  return {
-    run: run ?? undefined,
-    start,
-    dismiss,
-    cancel: id === undefined ? undefined : () => cancellation.mutate(id),
-    isCancelling: cancellation.isPending || cancellation.isSuccess,
-    cancelError: cancellation.error,
-  };
+  return { run: run ?? undefined, start, dismiss };
 }

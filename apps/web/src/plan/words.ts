@@ -1,6 +1,7 @@
-import type { Resolution, Verification } from '@fieldwork/api';
+import type { ObjectRef, ReadinessStatus, Resolution, Verification } from '@fieldwork/api';
 import {
   IconAlertTriangle,
+  IconCircleCheck,
   IconCircleDashed,
   IconCircleX,
   IconClockExclamation,
@@ -9,6 +10,7 @@ import {
   IconPencil,
   IconPlayerSkipForward,
   IconPlus,
+  IconProgress,
   IconReplace,
   IconTrash,
   type Icon,
@@ -58,13 +60,49 @@ export const VERIFICATIONS: Record<Verification, { label: string; explanation: s
   },
 };
 
-export const RESOLUTIONS: Record<Resolution, { label: string; explanation: string }> = {
-  leave: { label: 'Leave', explanation: 'Keep the live value and its owner.' },
-  take: { label: 'Take', explanation: 'Write your value and become the only owner.' },
-  share: { label: 'Share', explanation: 'Keep the live value and own it together.' },
+export const READINESS: Record<ReadinessStatus, { icon: Icon; tone: Tone }> = {
+  failed: { icon: IconCircleX, tone: 'bad' },
+  progressing: { icon: IconProgress, tone: 'info' },
+  ready: { icon: IconCircleCheck, tone: 'good' },
 };
+
+/** What a plan is for. */
+export type Intent = keyof typeof INTENTS;
+
+export const INTENTS = {
+  apply: { verb: 'Apply', done: 'applied', noun: 'change', at: 'to' },
+  undo: { verb: 'Undo', done: 'undone', noun: 'change', at: 'on' },
+  delete: { verb: 'Delete', done: 'deleted', noun: 'object', at: 'from' },
+};
+
+export type Choices = [Resolution, label: string, explanation: string][];
+
+export const CHOICES = {
+  field: [
+    ['leave', 'Leave', 'Keep the live value and its owner.'],
+    ['take', 'Take', 'Write your value and become the only owner.'],
+    ['share', 'Share', 'Keep the live value and own it together.'],
+  ],
+  membership: [
+    ['leave', 'Leave there', 'It stays in the other bundle.'],
+    ['take', 'Move here', 'It leaves the other bundle and joins this one.'],
+  ],
+  undo: [
+    ['leave', 'Keep', 'Keep the later edit. An object that undo would delete stays.'],
+    ['take', 'Undo anyway', 'Go back to before the run, and lose the later edit.'],
+  ],
+  undoAll: [
+    ['leave', 'Keep', 'Keep these later edits.'],
+    ['take', 'Undo', 'Go back to before the run, and lose these later edits.'],
+  ],
+} satisfies Record<string, Choices>;
+
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const number = (count: number) => count.toLocaleString('en-US');
 
 export const plural = (count: number, noun: string) =>
   `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+export const objectName = ({ kind, namespace, name }: ObjectRef) =>
+  `${kind} ${namespace ? `${namespace}/${name}` : name}`;

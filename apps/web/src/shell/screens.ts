@@ -1,4 +1,4 @@
-import { IconFileDiff, IconUsersGroup } from '@tabler/icons-react';
+import { IconFileDiff, IconHistory, IconPackage, IconUsersGroup } from '@tabler/icons-react';
 import { lazy } from 'react';
 
 /** The tabs, in order. A screen with `nest` also gets every path below its own. */
@@ -16,6 +16,20 @@ export const screens = [
     nest: true,
     icon: IconUsersGroup,
     Screen: lazy(() => import('../ownership/index.tsx')),
+  },
+  {
+    title: 'History',
+    path: '/history',
+    nest: true,
+    icon: IconHistory,
+    Screen: lazy(() => import('../history/index.tsx')),
+  },
+  {
+    title: 'Bundles',
+    path: '/bundles',
+    nest: true,
+    icon: IconPackage,
+    Screen: lazy(() => import('../bundles/index.tsx')),
   },
 ];
 

@@ -10,6 +10,7 @@ import { Callout, Loading, Placeholder, useTarget, useTargetHref } from '../../s
 import { Failure } from '../Failure.tsx';
 import { useObjectHref, useUrlState } from '../links.ts';
 import common from '../ownership.module.css';
+import { FieldRunsProvider } from '../SetByRun.tsx';
 import { Tag } from '../Tag.tsx';
 import classes from './object.module.css';
 import { ObjectBar } from './ObjectBar.tsx';
@@ -61,7 +62,11 @@ function LiveObject({ asked }: { asked: ObjectRef }) {
     if (object) {
       const versionHref = (other: string) => objectHref({ ...ref, apiVersion: other });
       const live = presence === 'present' ? { ref, versionHref } : undefined;
-      return <OwnershipView object={object} schemas={schema.data?.schemas} live={live} />;
+      return (
+        <FieldRunsProvider object={object} of={live?.ref}>
+          <OwnershipView object={object} schemas={schema.data?.schemas} live={live} />
+        </FieldRunsProvider>
+      );
     }
     if (problem) return <Failure problem={problem} onRetry={retry} />;
     if (presence === 'unknown') return <Loading label={`Reading ${name}…`} />;

@@ -1,0 +1,96 @@
+import type { BundleSummary } from '@fieldwork/api';
+import { Button, Loader, SegmentedControl } from '@mantine/core';
+import { IconPackage } from '@tabler/icons-react';
+import { Link } from 'wouter';
+import { problemOf } from '../api/client.ts';
+import { Failure } from '../ownership/Failure.tsx';
+import { useUrlState } from '../ownership/links.ts';
+import { Tag } from '../ownership/Tag.tsx';
+import { ago } from '../ownership/words.ts';
+import { plural } from '../plan/words.ts';
+import { Loading, Placeholder, useTarget, useTargetHref } from '../shell/index.ts';
+import { LinkRow } from '../shell/LinkRow.tsx';
+import { Page } from '../shell/Page.tsx';
+import { VirtualList } from '../shell/VirtualList.tsx';
+import { DriftTags } from './Drift.tsx';
+import { useBundle, useBundleHref, useBundles } from './queries.ts';
+
+/** Only rows in sight are drawn, so only their bundles are compared. */
+function BundleRow({ bundle }: { bundle: BundleSummary }) {
+  const bundleHref = useBundleHref();
+  const { data, error } = useBundle(bundle);
+  const applied = data?.lastApplied;
+  const caption = [
+    bundle.namespace,
+    applied && `applied ${ago(applied.startedAt)} by ${applied.user}`,
+    error ? problemOf(error).detail : bundle.kinds.map((kind) => kind.split('.')[0]).join(', '),
+  ];
+  return (
+    <LinkRow
+      href={bundleHref(bundle)}
+      icon={IconPackage}
+      title={bundle.name}
+      caption={caption.filter(Boolean).join(' · ')}
+      end={
+        data
+          ? plural(data.members.length, 'member')
+          : !error && <Loader size={12} color="gray" aria-hidden />
+      }
+    >
+      {error ? <Tag tone="warn">could not be compared</Tag> : data && <DriftTags bundle={data} />}
+    </LinkRow>
+  );
+}
+
+export function BundlesScreen() {
+  const { namespace } = useTarget();
+  const href = useTargetHref();
+  const [url, update] = useUrlState();
+  const isEverywhere = url.get('namespaces') === 'all';
+  const { data, error, refetch } = useBundles(isEverywhere ? undefined : namespace);
+
+  function content() {
+    if (error) return <Failure problem={problemOf(error)} onRetry={() => void refetch()} />;
+    if (!data) return <Loading label="Listing bundles…" />;
+    if (data.bundles.length > 0) {
+      return (
+        <VirtualList items={data.bundles} rowHeight={56}>
+          {(bundle) => <BundleRow bundle={bundle} />}
+        </VirtualList>
+      );
+    }
+    const apply = (
+      <Button component={Link} href={href('/')} variant="default" size="xs">
+        Go to Apply
+      </Button>
+    );
+    return (
+      <Placeholder
+        icon={IconPackage}
+        title={`No bundles in ${isEverywhere ? 'this cluster' : namespace}`}
+        actions={apply}
+      >
+        A bundle is a named set of objects, which can be pruned, checked for drift and deleted as
+        one. To make one, choose <b>Bundle</b> above the plan before you apply.
+      </Placeholder>
+    );
+  }
+
+  const scope = (
+    <SegmentedControl
+      aria-label="Where to look"
+      size="xs"
+      value={isEverywhere ? 'all' : 'one'}
+      onChange={(next) => update({ namespaces: next === 'all' ? next : undefined })}
+      data={[
+        { value: 'one', label: `In ${namespace}` },
+        { value: 'all', label: 'All namespaces' },
+      ]}
+    />
+  );
+  return (
+    <Page title="Bundles" actions={scope}>
+      {content()}
+    </Page>
+  );
+}

@@ -1,0 +1,23 @@
+import { Redirect, Route, Switch } from 'wouter';
+import { useTarget, useTargetHref } from '../shell/index.ts';
+import { BundleScreen } from './BundleScreen.tsx';
+import { BundlesScreen } from './BundlesScreen.tsx';
+import { DeleteScreen } from './DeleteScreen.tsx';
+
+export default function BundleRoutes() {
+  const { cluster, namespace } = useTarget();
+  const href = useTargetHref();
+  const key = (name: string) => JSON.stringify([cluster.name, namespace, name]);
+  return (
+    <Switch>
+      <Route path="/" component={BundlesScreen} />
+      <Route path="/:name">
+        {({ name }) => <BundleScreen key={key(name)} {...{ namespace, name }} />}
+      </Route>
+      <Route path="/:name/delete">
+        {({ name }) => <DeleteScreen key={key(name)} {...{ namespace, name }} />}
+      </Route>
+      <Redirect to={href('/bundles')} replace />
+    </Switch>
+  );
+}

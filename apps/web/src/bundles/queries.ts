@@ -1,0 +1,34 @@
+import type { BundleDetail, BundleList, BundleRef } from '@fieldwork/api';
+import { useQuery } from '@tanstack/react-query';
+import { clusterPath, getJson } from '../api/client.ts';
+import { useTarget, useTargetHref } from '../shell/index.ts';
+
+export const BUNDLE_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+/** Of one namespace, or of all. */
+export function useBundles(namespace: string | undefined) {
+  const cluster = useTarget().cluster.name;
+  return useQuery({
+    queryKey: ['bundles', cluster, namespace],
+    queryFn: ({ signal }) =>
+      getJson<BundleList>(clusterPath(cluster, 'bundles', { namespace }), { signal }),
+    staleTime: 0,
+  });
+}
+
+/** Each reading is a dry run of the whole bundle, so it is not repeated unasked. */
+export function useBundle({ namespace, name }: BundleRef) {
+  const cluster = useTarget().cluster.name;
+  return useQuery({
+    queryKey: ['bundle', cluster, namespace, name],
+    queryFn: ({ signal }) =>
+      getJson<BundleDetail>(clusterPath(cluster, 'bundle', { namespace, name }), { signal }),
+    refetchOnWindowFocus: false,
+  });
+}
+
+export function useBundleHref() {
+  const href = useTargetHref();
+  return ({ namespace, name }: BundleRef, page?: 'delete') =>
+    href(`/bundles/${encodeURIComponent(name)}${page ? `/${page}` : ''}`, { namespace });
+}

@@ -1,0 +1,156 @@
+import { Button, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core';
+import { useDebouncedCallback } from '@mantine/hooks';
+import { IconSearch } from '@tabler/icons-react';
+import { useState, type ComponentProps } from 'react';
+import { useUrlState, type Query } from '../ownership/links.ts';
+import { capital } from '../plan/words.ts';
+import { useTarget } from '../shell/index.ts';
+import type { RunQuery } from './queries.ts';
+import { KINDS, STATUSES } from './words.ts';
+
+const TYPING_MS = 250;
+
+/** As the URL spells them. `namespace` there is the shell's, so this filter is `in`. */
+const FILTERS = [
+  'text',
+  'status',
+  'kind',
+  'user',
+  'in',
+  'bundle',
+  'object',
+  'since',
+  'until',
+] as const;
+
+/** The start of a day, here where the person is. What is no day is left for the server to judge. */
+function startOf(day: string | undefined, daysLater = 0): string | undefined {
+  const date = new Date(`${day}T00:00`);
+  if (Number.isNaN(date.getTime())) return day;
+  date.setDate(date.getDate() + daysLater);
+  return date.toISOString();
+}
+
+export function useFilters() {
+  const { cluster } = useTarget();
+  const [url, update] = useUrlState();
+  const values: Query = Object.fromEntries(
+    FILTERS.map((name) => [name, url.get(name) || undefined]),
+  );
+  const { in: namespace, since, until, ...plain } = values;
+  const isEverywhere = url.get('clusters') === 'all';
+  const query: RunQuery = {
+    ...plain,
+    namespace,
+    since: startOf(since),
+    until: startOf(until, 1),
+    cluster: isEverywhere ? undefined : cluster.name,
+    cursor: url.get('cursor') || undefined,
+  };
+  const set = (changes: Query) => update({ ...changes, cursor: undefined });
+  return {
+    values,
+    query,
+    isEverywhere,
+    isNarrowed: Object.values(values).some(Boolean),
+    set,
+    clear: () => set(Object.fromEntries(FILTERS.map((name) => [name, undefined]))),
+  };
+}
+
+type TextFilterProps = { name: (typeof FILTERS)[number] } & ComponentProps<typeof TextInput>;
+
+/** Shows each key at once, and goes to the URL after a pause. */
+function TextFilter({ name, ...props }: TextFilterProps) {
+  const { values, set } = useFilters();
+  const [typed, setTyped] = useState<string>();
+  const commit = useDebouncedCallback((text: string) => {
+    set({ [name]: text.trim() || undefined });
+  }, TYPING_MS);
+  return (
+    <TextInput
+      size="xs"
+      spellCheck={false}
+      value={typed ?? values[name] ?? ''}
+      onChange={({ currentTarget: { value } }) => {
+        setTyped(value);
+        commit(value);
+      }}
+      onBlur={() => {
+        commit.flush();
+        setTyped(undefined);
+      }}
+      {...props}
+    />
+  );
+}
+
+export function Filters() {
+  const { values, set, clear, isNarrowed, isEverywhere } = useFilters();
+  const select = (name: string, any: string, options: [string, string][]) => (
+    <NativeSelect
+      size="xs"
+      aria-label={capital(name)}
+      data={[['', any], ...options].map(([value = '', label = '']) => ({ value, label }))}
+      value={values[name] ?? ''}
+      onChange={({ currentTarget: { value } }) => set({ [name]: value || undefined })}
+    />
+  );
+  const day = (name: 'since' | 'until', label: string) => (
+    <TextFilter
+      name={name}
+      type="date"
+      aria-label={label}
+      w={165}
+      leftSection={label}
+      leftSectionWidth={label.length * 6 + 18}
+      styles={{ section: { fontSize: 12 } }}
+    />
+  );
+  return (
+    <search>
+      <Group gap={8}>
+        <TextFilter
+          name="text"
+          aria-label="Search"
+          placeholder="Search ids, people, object names and manifests"
+          leftSection={<IconSearch size={14} aria-hidden />}
+          flex={1}
+        />
+        {select(
+          'status',
+          'Any status',
+          Object.keys(STATUSES).map((key) => [key, capital(key)]),
+        )}
+        {select('kind', 'Any kind of run', Object.entries(KINDS))}
+      </Group>
+      <Group gap={8} mt={8}>
+        <TextFilter name="user" aria-label="User" placeholder="User" w={130} />
+        <TextFilter name="in" aria-label="In namespace" placeholder="Namespace" w={130} />
+        <TextFilter name="bundle" aria-label="Bundle" placeholder="Bundle" w={130} />
+        <TextFilter
+          name="object"
+          aria-label="Object"
+          placeholder="Object: deployment/web"
+          w={180}
+        />
+        {day('since', 'From')}
+        {day('until', 'To')}
+        <Checkbox
+          size="xs"
+          ml={4}
+          label="All clusters"
+          checked={isEverywhere}
+          onChange={({ currentTarget }) =>
+            set({ clusters: currentTarget.checked ? 'all' : undefined })
+          }
+        />
+        {isNarrowed && (
+          <Button variant="subtle" size="compact-xs" ml="auto" c="var(--fw-accent)" onClick={clear}>
+            Clear filters
+          </Button>
+        )}
+      </Group>
+    </search>
+  );
+}

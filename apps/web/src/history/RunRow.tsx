@@ -1,0 +1,41 @@
+import type { Action, RunInfo } from '@fieldwork/api';
+import { Tag } from '../ownership/Tag.tsx';
+import { ago } from '../ownership/words.ts';
+import { useRunHref } from '../plan/index.ts';
+import { number, STATES } from '../plan/words.ts';
+import { LinkRow } from '../shell/LinkRow.tsx';
+import { fullTime, runTitle, SOURCES, STATUSES } from './words.ts';
+
+export function RunRow({ run }: { run: RunInfo }) {
+  const runHref = useRunHref();
+  const { id, status, user, source, cluster, namespaces, counts, startedAt, undoes } = run;
+  const place = namespaces.length > 3 ? `${namespaces.length} namespaces` : namespaces.join(', ');
+  const caption = [
+    `${id} ${status}`,
+    undoes && `undoes ${undoes}`,
+    `${user}, from ${SOURCES[source]}`,
+    place ? `${cluster.name} / ${place}` : cluster.name,
+  ];
+  return (
+    <LinkRow
+      href={runHref(id, cluster.name)}
+      {...STATUSES[status]}
+      title={runTitle(run)}
+      caption={caption.filter(Boolean).join(' · ')}
+      end={
+        <time dateTime={startedAt} title={fullTime(startedAt)} style={{ position: 'relative' }}>
+          {ago(startedAt)}
+        </time>
+      }
+    >
+      {(Object.keys(STATES) as Action[]).map(
+        (action) =>
+          !!counts[action] && (
+            <Tag key={action} tone={STATES[action].tone}>
+              {number(counts[action])} {action}
+            </Tag>
+          ),
+      )}
+    </LinkRow>
+  );
+}

@@ -1,0 +1,91 @@
+import { Button } from '@mantine/core';
+import { IconArrowBackUp, IconDownload } from '@tabler/icons-react';
+import { useState } from 'react';
+import { Link } from 'wouter';
+import { apiUrl, runPath } from '../api/client.ts';
+import { Tag } from '../ownership/Tag.tsx';
+import { PlanView, useReview, useRunHref, type Selection } from '../plan/index.ts';
+import type { Intent } from '../plan/words.ts';
+import { Callout, useTargetHref } from '../shell/index.ts';
+import { Page } from '../shell/Page.tsx';
+import { OpenInEditor } from './OpenInEditor.tsx';
+import { RunFacts } from './RunFacts.tsx';
+import type { RunProps } from './RunGate.tsx';
+import { runTitle, STATUSES } from './words.ts';
+
+/** After this, how its objects are doing says little about the run. */
+const RECENT_MS = 3_600_000;
+const INTENTS: Partial<Record<string, Intent>> = { undo: 'undo', 'delete-bundle': 'delete' };
+const NO_PLAN = { planPath: '', applyPath: '', request: {}, enabled: false };
+
+export function RunScreen({ run, isReachable }: RunProps) {
+  const { id, status, undoneBy } = run;
+  const href = useTargetHref();
+  const runHref = useRunHref();
+  const [openedAt] = useState(Date.now);
+  const isRecent = !run.finishedAt || openedAt - Date.parse(run.finishedAt) < RECENT_MS;
+  const review = useReview({
+    ...NO_PLAN,
+    scope: 'history',
+    cluster: run.cluster.name,
+    intent: INTENTS[run.kind],
+    address: { id },
+    watches: isReachable && isRecent && undoneBy.length === 0 && run.kind !== 'ownership',
+  });
+  const [selection, setSelection] = useState<Selection>();
+
+  const actions = (
+    <>
+      {run.hasManifest && isReachable && <OpenInEditor run={id} label="Open in editor" />}
+      <Button
+        component="a"
+        href={apiUrl(runPath(id, 'export'))}
+        download
+        variant="default"
+        size="xs"
+        leftSection={<IconDownload size={14} aria-hidden />}
+      >
+        Export JSON
+      </Button>
+      {status !== 'running' && run.changed > 0 && isReachable && (
+        <Button
+          component={Link}
+          href={runHref(id, run.cluster.name, 'undo')}
+          variant="default"
+          size="xs"
+          leftSection={<IconArrowBackUp size={14} aria-hidden />}
+        >
+          Undo…
+        </Button>
+      )}
+    </>
+  );
+  const notice = !isReachable && (
+    <Callout tone="quiet">
+      This server has no cluster named <b>{run.cluster.name}</b>, so the run can be read but not
+      undone.
+    </Callout>
+  );
+  return (
+    <Page
+      trail={[{ title: 'History', href: href('/history') }]}
+      title={runTitle(run)}
+      status={
+        <>
+          <Tag tone={STATUSES[status].tone}>{status}</Tag>
+          {undoneBy.length > 0 && <Tag>undone</Tag>}
+        </>
+      }
+      actions={actions}
+      aside={<RunFacts run={run} />}
+    >
+      <PlanView
+        review={review}
+        selection={selection}
+        onSelect={setSelection}
+        notice={notice}
+        isRecord
+      />
+    </Page>
+  );
+}

@@ -1,0 +1,51 @@
+import type { RunInfo, RunStatus } from '@fieldwork/api';
+import {
+  IconAlertTriangle,
+  IconCircleCheck,
+  IconCircleOff,
+  IconCircleX,
+  IconProgress,
+  type Icon,
+} from '@tabler/icons-react';
+import { objectName } from '../plan/words.ts';
+import type { Tone } from '../shell/index.ts';
+
+export const STATUSES: Record<RunStatus, { icon: Icon; tone: Tone }> = {
+  running: { icon: IconProgress, tone: 'info' },
+  succeeded: { icon: IconCircleCheck, tone: 'good' },
+  failed: { icon: IconCircleX, tone: 'bad' },
+  cancelled: { icon: IconCircleOff, tone: 'quiet' },
+  interrupted: { icon: IconAlertTriangle, tone: 'warn' },
+};
+
+export const KINDS: Record<string, string> = {
+  apply: 'Apply',
+  undo: 'Undo',
+  ownership: 'Ownership edit',
+  'delete-bundle': 'Delete bundle',
+};
+
+export const SOURCES = { page: 'the page', api: 'the API', command: 'the command line' };
+
+const NAMED = 2;
+
+/** `Apply Deployment web, Service web and more` */
+export function runTitle({ kind, bundle, highlights, namespaces }: RunInfo): string {
+  const verb = KINDS[kind] ?? kind;
+  if (bundle && kind === 'delete-bundle') return `${verb} ${bundle.name}`;
+  if (bundle) return `${verb} ${kind === 'undo' ? 'in ' : ''}bundle ${bundle.name}`;
+  const names = highlights
+    .slice(0, NAMED)
+    .map((ref) => objectName(namespaces.length > 1 ? ref : { ...ref, namespace: undefined }));
+  const more = highlights.length > NAMED ? ' and more' : '';
+  return `${verb}${kind === 'apply' || names.length === 0 ? '' : ':'} ${names.join(', ')}${more}`.trim();
+}
+
+export const fullTime = (time: string) =>
+  new Date(time).toLocaleString('en-GB', { dateStyle: 'medium', timeStyle: 'long' });
+
+export function duration(from: string, to: string): string {
+  const seconds = (Date.parse(to) - Date.parse(from)) / 1000;
+  if (seconds < 60) return `${seconds.toFixed(1)} s`;
+  return `${Math.floor(seconds / 60)} min ${Math.floor(seconds % 60)} s`;
+}

@@ -1,0 +1,78 @@
+import type { ReadinessEvent } from '@fieldwork/api';
+import { ago } from '../../ownership/words.ts';
+import { Callout } from '../../shell/index.ts';
+import details from '../details.module.css';
+import { LongText } from '../LongText.tsx';
+import classes from '../plan.module.css';
+import type { Row } from '../rows.ts';
+import { capital, number, READINESS } from '../words.ts';
+
+const toneOf = ({ status, events }: ReadinessEvent) =>
+  status === 'progressing' && events?.some(({ type }) => type === 'Warning')
+    ? 'warn'
+    : READINESS[status].tone;
+
+/** For an object that was deleted, ready means gone. */
+function wordFor({ state }: Row, { status }: ReadinessEvent): string {
+  if (status === 'failed') return 'failed to get ready';
+  return state === 'deleted' && status === 'ready' ? 'gone' : status;
+}
+
+export function ReadinessFact({ row }: { row: Row }) {
+  const { readiness } = row;
+  if (!readiness) return null;
+  const Icon = READINESS[readiness.status].icon;
+  return (
+    <span className={classes.fact} data-tone={toneOf(readiness)} title={readiness.message}>
+      <Icon size={13} stroke={2.25} aria-hidden /> {wordFor(row, readiness)}
+    </span>
+  );
+}
+
+function Events({ events }: { events: NonNullable<ReadinessEvent['events']> }) {
+  if (events.length === 0) return <div className={details.quiet}>It has no recent Events.</div>;
+  return (
+    <div className={details.card} style={{ overflow: 'hidden' }}>
+      <table className={details.events} aria-label="Recent Events">
+        <thead>
+          <tr>
+            <th>Recent Events</th>
+            <th>Message</th>
+            <th>Last seen</th>
+          </tr>
+        </thead>
+        <tbody>
+          {events.map(({ type, reason, about, message, count, time }, index) => (
+            <tr key={index}>
+              <td data-tone={type === 'Warning' ? 'warn' : 'quiet'}>
+                {reason}
+                {count > 1 && ` ×${number(count)}`}
+              </td>
+              <td>
+                <LongText text={message} /> <span className={details.quiet}>{about}</span>
+              </td>
+              <td className={details.quiet} title={time}>
+                {time && ago(time)}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export function ReadinessDetails({ row }: { row: Row }) {
+  const { readiness } = row;
+  if (!readiness || readiness.status === 'ready') return null;
+  const { reason, message, events } = readiness;
+  const title = [capital(wordFor(row, readiness)), reason].filter(Boolean).join(': ');
+  return (
+    <>
+      <Callout tone={toneOf(readiness)} title={title}>
+        {message && <LongText text={message} />}
+      </Callout>
+      {events && <Events events={events} />}
+    </>
+  );
+}
