@@ -5,11 +5,15 @@ import {
   loadInstallation,
   localUser,
   openHistory,
-  preview,
   type Change,
+  type History,
+  type Installation,
+  type Runner,
+  type Target,
 } from '@fieldwork/runs';
 import { EXIT } from './errors.ts';
 import { dataDirOf, type GlobalOptions } from './options.ts';
+import { readinessReporter } from './report/readiness.ts';
 import { onInterrupts } from './signals.ts';
 import { note, printJson, showProgress } from './terminal.ts';
 
@@ -37,20 +41,53 @@ async function follow(events: AsyncIterable<StreamEvent>, report: Reporter) {
   return summary;
 }
 
+export interface Records {
+  installation: Installation;
+  history: History;
+}
+
+/** Opens the data folder for as long as `work` takes. */
+export async function withHistory<T>(
+  options: GlobalOptions,
+  work: (records: Records) => Promise<T>,
+): Promise<T> {
+  const installation = await loadInstallation({ dataDir: dataDirOf(options) });
+  const history = await openHistory(installation);
+  try {
+    return await work({ installation, history });
+  } finally {
+    await history.close();
+  }
+}
+
+export const targetOf = (cluster: Cluster): Target => ({
+  cluster,
+  caller: { user: localUser(), source: 'command' },
+});
+
 /** Previews a change, or runs and records it. `-o json` prints the events instead of the report. */
-export async function carryOut(
+export function carryOut(
   change: Change,
   cluster: Cluster,
   options: GlobalOptions & { dryRun?: boolean; output?: 'json' },
   reporter: Reporter,
 ): Promise<SummaryEvent> {
-  const report: Reporter = options.output === 'json' ? (event) => printJson(event) : reporter;
-  const installation = await loadInstallation({ dataDir: dataDirOf(options) });
-  const target = { cluster, caller: { user: localUser(), source: 'command' as const } };
-  if (options.dryRun) return follow(preview(installation, change, target), report);
+  const readiness = readinessReporter();
+  const report: Reporter = (event) => {
+    if (options.output === 'json') return printJson(event);
+    reporter(event);
+    readiness(event);
+  };
+  return withHistory(options, ({ installation, history }) => {
+    const runner = createRunner(installation, history);
+    const target = targetOf(cluster);
+    return options.dryRun
+      ? follow(runner.preview(change, target), report)
+      : run(runner, change, target, report);
+  });
+}
 
-  const history = await openHistory(installation);
-  const runner = createRunner(installation, history);
+async function run(runner: Runner, change: Change, target: Target, report: Reporter) {
   let started = false;
   let cancelled = false;
   onInterrupts(
@@ -77,7 +114,6 @@ export async function carryOut(
     return process.exit(EXIT.cancelled);
   } finally {
     await runner.finish();
-    await history.close();
   }
 }
 

@@ -1,8 +1,8 @@
 import {
+  bundleNameSchema,
   DEFAULT_FIELD_MANAGER,
   managerNameSchema,
   resolutionSchema,
-  type Choice,
   type PlanRequest,
 } from '@fieldwork/api';
 import { InvalidArgumentError, Option, type Command } from 'commander';
@@ -22,20 +22,28 @@ const PROPAGATION = {
   orphan: 'Orphan',
 } as const;
 
-export interface PlanOptions extends GlobalOptions {
+export interface ChoiceOptions {
+  forceConflicts?: boolean;
+  take?: string[];
+  leave?: string[];
+  share?: string[];
+}
+
+export interface DeleteOptions {
+  cascade?: keyof typeof PROPAGATION;
+  confirmDelete?: string[];
+}
+
+export interface PlanOptions extends GlobalOptions, ChoiceOptions, DeleteOptions {
   filename: string[];
   recursive?: boolean;
   namespace?: string;
   fieldManager?: string;
   subresource?: string;
   allowGroup?: string[];
-  forceConflicts?: boolean;
-  take?: string[];
-  leave?: string[];
-  share?: string[];
   replaceImmutable?: boolean;
-  cascade?: keyof typeof PROPAGATION;
-  confirmDelete?: string[];
+  bundle?: string;
+  prune?: boolean;
   output?: 'json';
 }
 
@@ -44,33 +52,51 @@ function managerName(value: string): string {
   throw new InvalidArgumentError('Expected 1 to 128 bytes of printable characters.');
 }
 
+export function bundleName(value: string): string {
+  if (bundleNameSchema.safeParse(value).success) return value;
+  throw new InvalidArgumentError('Expected up to 63 lower-case letters, digits and hyphens.');
+}
+
 const fields = (value: string, earlier?: string[]) => repeatable(nonEmpty(value), earlier);
 
 /** The flags that `apply` and `diff` share. */
 export function addPlanOptions(command: Command): Command {
   const sources = (more: string, earlier?: string[]) => repeatable(nonEmpty(more), earlier);
-  return command
+  command
     .requiredOption('-f, --filename <source...>', 'a file, folder, URL or - (repeatable)', sources)
     .option('-R, --recursive', 'read subfolders too')
     .option('-n, --namespace <name>', 'for objects without one; any other is refused', nonEmpty)
     .option('--field-manager <name>', `default: ${DEFAULT_FIELD_MANAGER}`, managerName)
     .option('--subresource <name>', 'apply to "status" or "scale"', nonEmpty)
     .addOption(allowGroupOption())
-    .option('--take <path>', 'take a contested field, such as .spec.replicas (repeatable)', fields)
-    .option('--leave <path>', 'leave a contested field to its owner (repeatable)', fields)
-    .option('--share <path>', 'own a contested field too, at its live value (repeatable)', fields)
-    .option('--force-conflicts', 'take every contested field that is not left or shared')
     .option('--replace-immutable', 'delete and recreate objects whose immutable fields change')
+    .option('--bundle <name>', 'keep the objects as a named set, which can be pruned', bundleName)
+    .option('--prune', 'delete the objects that have left the bundle');
+  return addDeleteOptions(addChoiceOptions(command))
+    .option('--share <path>', 'own a contested field too, at its live value (repeatable)', fields)
+    .addOption(outputOption());
+}
+
+export function addChoiceOptions(command: Command): Command {
+  return command
+    .option('--force-conflicts', 'take every contested field that has no other choice')
+    .option('--take <path>', 'take a contested field, such as .spec.replicas (repeatable)', fields)
+    .option('--leave <path>', 'leave a contested field to its owner (repeatable)', fields);
+}
+
+export function addDeleteOptions(command: Command): Command {
+  return command
     .addOption(
       new Option('--cascade <policy>', "what happens to a deleted object's dependents").choices(
         Object.keys(PROPAGATION),
       ),
     )
-    .option('--confirm-delete <kind/name>', 'allow a delete that takes contents along', fields)
-    .addOption(outputOption());
+    .option('--confirm-delete <kind/name>', 'allow a delete that takes contents along', fields);
 }
 
-function choicesOf(options: PlanOptions): Choice[] {
+export function choiceRequestOf(
+  options: ChoiceOptions,
+): Pick<PlanRequest, 'choices' | 'forceConflicts'> {
   const choices = resolutionSchema.options.flatMap((resolution) =>
     [...new Set(options[resolution])].map((path) => ({ path, resolution })),
   );
@@ -78,11 +104,18 @@ function choicesOf(options: PlanOptions): Choice[] {
   if (repeated) {
     throw new UsageError(`${repeated.path} is given to more than one of --take, --leave, --share.`);
   }
-  return choices;
+  return {
+    choices: choices.length > 0 ? choices : undefined,
+    forceConflicts: options.forceConflicts,
+  };
+}
+
+export function deleteRequestOf({ cascade, confirmDelete }: DeleteOptions) {
+  return { propagation: cascade && PROPAGATION[cascade], confirmDelete };
 }
 
 export async function planRequestOf(options: PlanOptions): Promise<PlanRequest> {
-  const choices = choicesOf(options);
+  const choices = choiceRequestOf(options);
   return {
     files: await readSources(options.filename, options),
     namespace: options.namespace,
@@ -90,10 +123,10 @@ export async function planRequestOf(options: PlanOptions): Promise<PlanRequest> 
     fieldManager: options.fieldManager,
     subresource: options.subresource,
     allowGroups: options.allowGroup,
-    forceConflicts: options.forceConflicts,
-    choices: choices.length > 0 ? choices : undefined,
+    ...choices,
     replaceImmutable: options.replaceImmutable,
-    propagation: options.cascade && PROPAGATION[options.cascade],
-    confirmDelete: options.confirmDelete,
+    bundle: options.bundle,
+    prune: options.prune,
+    ...deleteRequestOf(options),
   };
 }

@@ -1,10 +1,12 @@
 import { Refusal } from '@fieldwork/engine';
 import { Command, CommanderError } from 'commander';
 import { addApplyCommand } from './commands/apply.ts';
+import { addBundlesCommand } from './commands/bundles.ts';
 import { addDiffCommand } from './commands/diff.ts';
 import { addHistoryCommand } from './commands/history.ts';
 import { addOwnersCommand } from './commands/owners.ts';
 import { addServeCommand } from './commands/serve.ts';
+import { addUndoCommand } from './commands/undo.ts';
 import { EXIT, explain } from './errors.ts';
 import { addGlobalOptions } from './options.ts';
 import { noteDiagnostic } from './report/diagnostics.ts';
@@ -18,6 +20,8 @@ const commands: ((program: Command) => void)[] = [
   addDiffCommand,
   addOwnersCommand,
   addHistoryCommand,
+  addUndoCommand,
+  addBundlesCommand,
 ];
 
 const EXAMPLES = `
@@ -25,7 +29,8 @@ Examples:
   fieldwork                        open the dashboard on your kubeconfig, or on a sandbox
   fieldwork diff -f app.yaml       see what would change, and whose fields it touches
   fieldwork apply -f app.yaml      apply it
-  fieldwork history                see what was applied`;
+  fieldwork history                see what was applied
+  fieldwork undo last              take it back`;
 
 export async function runProgram(args: string[]): Promise<void> {
   const program = new Command('fieldwork')

@@ -1,6 +1,19 @@
-import type { ObjectRef } from '@fieldwork/api';
-import { CRD, groupKind, NAMESPACE } from './stages.ts';
-import type { Evaluation } from './step.ts';
+import { groupOf, type ObjectRef, type PlanRequest } from '@fieldwork/api';
+import { listAt, stringAt, type JsonObject } from '@fieldwork/json';
+import type { PreviewClient, Target } from '@fieldwork/kube';
+import type { Diagnostic } from '@fieldwork/manifest';
+import { describeChanges } from './describe/changes.ts';
+import { describeWarnings } from './describe/failure.ts';
+import { describeDeletion } from './describe/ownership.ts';
+import { send } from './send.ts';
+import { CRD, groupKind, isCustom, NAMESPACE } from './stages.ts';
+import { isBlocked, outcome, type Evaluation, type Outcome, type Write } from './step.ts';
+
+export interface Deleter extends Pick<PlanRequest, 'propagation' | 'confirmDelete'> {
+  client: PreviewClient;
+  fieldManager: string;
+  signal: AbortSignal | undefined;
+}
 
 /** Kinds that take their contents along, the names that a confirmation may use, and what is lost. */
 const CONTAINERS = new Map([
@@ -9,6 +22,9 @@ const CONTAINERS = new Map([
   ['PersistentVolume', { names: ['pv'], loss: "the volume's data, unless it is retained" }],
   ['PersistentVolumeClaim', { names: ['pvc'], loss: "its volume's data, unless that is retained" }],
 ]);
+
+/** What goes with such an object, if it is a container. */
+export const contentsOf = (ref: ObjectRef) => CONTAINERS.get(groupKind(ref))?.loss;
 
 /** Blocks a step that deletes a container until the person has confirmed that one by name. */
 export function guardDeletion(
@@ -35,4 +51,67 @@ export function guardDeletion(
     causes: [],
   };
   return { outcome: { ...outcome, action: 'failed', error } };
+}
+
+/** Deleting exactly this object, by the server's dry run. */
+export async function evaluateDeletion(
+  { client, fieldManager, signal, propagation = 'Background', confirmDelete }: Deleter,
+  ref: ObjectRef,
+  target: Target,
+  live: JsonObject,
+): Promise<Evaluation> {
+  // A custom resource's finalizers need its controller, which a later stage may delete.
+  const write: Write = { verb: 'delete', propagation, wait: isCustom(ref) };
+  const { warnings } = await send(client.dryRun, { target, fieldManager, signal }, write, live);
+  const withStatus = !target.resource.subresources.includes('status');
+  const evaluation: Evaluation = {
+    outcome: outcome('deleted', 'server', {
+      ...describeChanges(live, undefined, withStatus),
+      ownership: describeDeletion(live, fieldManager),
+      notices: [...finalizerNotices(live), ...describeWarnings(warnings, { objects: [live] })],
+    }),
+    effect: {
+      target,
+      fieldManager,
+      request: propagation,
+      live,
+      expected: undefined,
+      changes: [],
+      withStatus,
+      writes: [write],
+    },
+  };
+  return guardDeletion(evaluation, ref, confirmDelete);
+}
+
+function finalizerNotices(live: JsonObject): Diagnostic[] {
+  const finalizers = listAt(live, 'metadata', 'finalizers').map(String).join(', ');
+  const message = `It stays until its finalizers have run: ${finalizers}.`;
+  return finalizers ? [{ severity: 'info', code: 'finalizers', message }] : [];
+}
+
+/** Whether deleting that Namespace or CRD would take this object along. */
+export function takesAlong(container: ObjectRef, live: JsonObject, ref: ObjectRef): boolean {
+  if (groupKind(container) === NAMESPACE) return ref.namespace === container.name;
+  return (
+    groupKind(container) === CRD &&
+    stringAt(live, 'spec', 'group') === groupOf(ref.apiVersion) &&
+    stringAt(live, 'spec', 'names', 'kind') === ref.kind
+  );
+}
+
+/** Deletes come only after all else has succeeded. One that was not confirmed holds up only its like. */
+export function holdBackDeletion(
+  ref: ObjectRef,
+): (results: Iterable<Outcome>) => string | undefined {
+  const isContainer = CONTAINERS.has(groupKind(ref));
+  return (results) => {
+    for (const result of results) {
+      const isUnconfirmed = result.error?.code === 'unconfirmed-delete';
+      if (isBlocked(result) && (isContainer || !isUnconfirmed)) {
+        return 'Not deleted, because another step did not succeed.';
+      }
+    }
+    return undefined;
+  };
 }

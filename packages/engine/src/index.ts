@@ -1,5 +1,7 @@
-export { proposeManifest } from './apply/propose.ts';
+export { bundleOf, proposeManifest } from './apply/propose.ts';
 export * from './browse/index.ts';
+export { describeBundle, listBundles } from './bundle/browse.ts';
+export { proposeBundleDeletion } from './bundle/remove.ts';
 export type * from './journal.ts';
 export { proposeOwnershipEdit } from './ownership/propose.ts';
 export * from './readiness/index.ts';
@@ -7,3 +9,5 @@ export { Refusal } from './refusal.ts';
 export { execute, type ExecuteOptions } from './run/execute.ts';
 export { plan } from './run/plan.ts';
 export type { Environment, Proposal } from './step.ts';
+export { proposeUndo } from './undo/propose.ts';
+export type { PastRun } from './undo/trace.ts';

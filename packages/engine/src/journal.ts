@@ -1,4 +1,4 @@
-import type { ObjectRef } from '@fieldwork/api';
+import type { Action, ObjectRef, Role } from '@fieldwork/api';
 import type { JsonObject } from '@fieldwork/json';
 
 /** One write that is about to be sent. Its objects are whole, with Secret values in the clear. */
@@ -10,6 +10,9 @@ export interface WriteIntent {
   verb: 'apply' | 'patch' | 'set-owners' | 'delete';
   subresource?: string;
   fieldManager: string;
+  role?: Role;
+  /** On a step's last write: what the step will then have done. */
+  completes?: Action;
   /** The object as it is now; absent if there is none. */
   before?: JsonObject;
   /** The object exists, but the caller may not read it, so no state of it is recorded. */

@@ -1,6 +1,6 @@
 import { objectId, type ObjectRef } from '@fieldwork/api';
 import type { JsonObject } from '@fieldwork/json';
-import { UnknownKindError, type PreviewClient, type Target } from '@fieldwork/kube';
+import { UnknownKindError, type PreviewClient, type Resource, type Target } from '@fieldwork/kube';
 import { failed } from './describe/failure.ts';
 import { untilSteady } from './preconditions.ts';
 import type { Environment, Evaluation, Step } from './step.ts';
@@ -11,11 +11,17 @@ export async function liveStep(
   { signal, namespace: fallback }: Environment,
   named: ObjectRef,
   stage: number,
-  evaluate: (target: Target, live: JsonObject | undefined) => Promise<Evaluation>,
+  evaluate: (
+    target: Target,
+    live: JsonObject | undefined,
+    isPreview: boolean,
+  ) => Promise<Evaluation>,
+  /** Stands in for a kind that is not served now. */
+  unserved?: Resource,
 ): Promise<Step> {
   const { apiVersion, kind, name } = named;
   const resource = await client.resolve(apiVersion, kind, { signal }).catch((error: unknown) => {
-    if (error instanceof UnknownKindError) return error;
+    if (error instanceof UnknownKindError) return unserved ?? error;
     throw error;
   });
   if (resource instanceof UnknownKindError) {
@@ -26,12 +32,12 @@ export async function liveStep(
   const namespace = resource.namespaced ? named.namespace || fallback : undefined;
   const ref = { apiVersion, kind, ...(namespace && { namespace }), name };
   const target = { resource, namespace, name };
-  const look = () => {
+  const look = (isPreview: boolean) => () => {
     let live: JsonObject | undefined;
     return untilSteady(async () => {
       live = await client.get(target, { signal });
-      return evaluate(target, live);
+      return evaluate(target, live, isPreview);
     }).catch((error: unknown) => failed(error, { objects: [live] }));
   };
-  return { id: objectId(ref), ref, stage, preview: look, recheck: look };
+  return { id: objectId(ref), ref, stage, preview: look(true), recheck: look(false) };
 }

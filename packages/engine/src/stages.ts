@@ -10,6 +10,12 @@ export function groupKind({ apiVersion, kind }: Pick<ObjectRef, 'apiVersion' | '
 }
 
 export const Stage = {
+  /** The new namespace that a bundle's Lease and parent are to be in. */
+  home: -4,
+  lease: -3,
+  parent: -2,
+  /** An undo removes interceptors first, since they may refuse the rest of it. */
+  clearing: -1,
   definitions: 0,
   configuration: 1,
   bindings: 2,
@@ -42,4 +48,15 @@ const STAGES = new Map<string, number>([
 export function stageOf(ref: ObjectRef): number {
   if (groupOf(ref.apiVersion) === 'admissionregistration.k8s.io') return Stage.interceptors;
   return STAGES.get(groupKind(ref)) ?? Stage.workloads;
+}
+
+/** Going by its group: the built-in ones have no dot, or end in `.k8s.io`. */
+export function isCustom({ apiVersion }: ObjectRef): boolean {
+  const group = groupOf(apiVersion);
+  return group.includes('.') && !group.endsWith('.k8s.io');
+}
+
+/** After every write, in reverse order, with custom resources before what may be their controller. */
+export function deletionStageOf(ref: ObjectRef): number {
+  return 2 * Stage.interceptors + 1 - stageOf(ref) - (isCustom(ref) ? 0.5 : 0);
 }

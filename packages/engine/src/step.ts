@@ -1,4 +1,4 @@
-import type { ObjectEvent, ObjectRef } from '@fieldwork/api';
+import type { ObjectEvent, ObjectRef, Role } from '@fieldwork/api';
 import type { FieldChange, OwnerEntry } from '@fieldwork/fields';
 import type { Json, JsonObject } from '@fieldwork/json';
 import type { Patch, PreviewClient, Propagation, Target } from '@fieldwork/kube';
@@ -11,6 +11,13 @@ export interface Environment {
   fingerprintKey: Uint8Array;
   /** Any group, if absent. The core group is `core` or the empty string. */
   allowedGroups?: string[];
+  /** Where it is set, every write is made under this name. */
+  fieldManager?: string;
+  /** Who is asking and, in a run, its id: what a bundle's Lease says of its holder. */
+  user?: string;
+  run?: string;
+  /** Whether history knows a run to be over, so that its Lease need not be waited out. */
+  hasEnded?(run: string): Promise<boolean>;
   signal?: AbortSignal;
 }
 
@@ -28,16 +35,31 @@ export interface Step {
   id: string;
   ref: ObjectRef;
   location?: Location;
-  /** Lower stages finish before higher ones start. */
+  role?: Role;
+  /** Lower stages finish before higher ones start. It is read after the preview. */
   stage: number;
   /** Against the cluster as it is, allowing for what earlier stages will bring. */
   preview(): Promise<Evaluation>;
   /** Against the cluster as it is now, when earlier stages have run. */
   recheck(): Promise<Evaluation>;
+  /** Why it must not be written after all, given the results so far. */
+  holdBack?(results: Iterable<Outcome>): string | undefined;
+  keeper?: Keeper;
+}
+
+/**
+ * Makes a step one that the others rest on: nothing is written unless it succeeds, and it has its
+ * result only after theirs. It follows from the other steps, so no fingerprint binds it.
+ */
+export interface Keeper {
+  /** Repeated while the others are written. A `StepFailure` from it stops the run. */
+  renewal?: { everyMs: number; next(): Promise<Effect | undefined> };
+  /** What is left to write once the others have ended. */
+  close(succeeded: boolean): Promise<Effect | undefined>;
 }
 
 /** What a person is shown of a step. Nothing in it holds a Secret value. */
-export type Outcome = Omit<ObjectEvent, 'type' | 'id' | 'index' | 'ref' | 'location'>;
+export type Outcome = Omit<ObjectEvent, 'type' | 'id' | 'index' | 'ref' | 'location' | 'role'>;
 
 export interface Evaluation {
   outcome: Outcome;
@@ -89,6 +111,20 @@ export function outcome(
 export function withNotices(evaluation: Evaluation, notices: Diagnostic[]): Evaluation {
   const all = [...notices, ...evaluation.outcome.notices];
   return { ...evaluation, outcome: { ...evaluation.outcome, notices: all } };
+}
+
+export function skipped(reason: string): Evaluation {
+  return { outcome: outcome('skipped', 'none', { reason }) };
+}
+
+/** The same step, previewed once however many others ask how it went. */
+export function previewedOnce(step: Step): Step {
+  let preview: Promise<Evaluation> | undefined;
+  return { ...step, preview: () => (preview ??= step.preview()) };
+}
+
+export function succeeded(result: Outcome | undefined): boolean {
+  return result !== undefined && !isBlocked(result) && result.action !== 'skipped';
 }
 
 /** Whether a step stands in the way of a run. */

@@ -111,3 +111,13 @@ test('no value is written if the real dry run is not what was predicted', async 
   });
   expect((await t.get(configMap('c'))).data).toEqual({ a: '1', late: 'x' });
 });
+
+test('a field dropped from a list item with a defaulted key is previewed as reset', async () => {
+  const t = await setUp();
+  await clientSide(t, service('s', { ports: [{ name: 'p81', port: 81, targetPort: 8080 }] }));
+  const { planned, applied } = await t.previewAndApply(
+    service('s', { ports: [{ name: 'p81', port: 81 }] }),
+  );
+  expect(planned.step.changes).toContainEqual(expect.objectContaining({ before: 8080, after: 81 }));
+  expect(applied.actions).toEqual(['configured']);
+});

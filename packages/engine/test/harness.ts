@@ -3,7 +3,7 @@ import { stringifyJson } from '@fieldwork/json';
 import { loadKubeconfig } from '@fieldwork/kube';
 import { sharedCluster } from '@fieldwork/testbed';
 import { onTestFinished } from 'vitest';
-import { execute, plan, proposeManifest } from '../src/index.ts';
+import { execute, plan, proposeManifest, proposeUndo } from '../src/index.ts';
 
 const fingerprintKey = randomBytes(32);
 
@@ -20,7 +20,7 @@ export async function collect(stream, onEvent = (_event) => {}) {
   const events = [];
   for await (const event of stream) {
     events.push(event);
-    await onEvent(event);
+    await Promise.resolve(onEvent(event));
   }
   const steps = events.filter((e) => e.type === 'object').sort((a, b) => a.index - b.index);
   return {
@@ -28,6 +28,12 @@ export async function collect(stream, onEvent = (_event) => {}) {
     steps,
     step: steps[0],
     actions: steps.map((step) => step.action),
+    /** By `Kind/name`, without a bundle's parent and Lease. */
+    results: Object.fromEntries(
+      steps
+        .filter(({ role }) => role !== 'parent' && role !== 'lease')
+        .map(({ ref, action }) => [`${ref.kind}/${ref.name}`, action]),
+    ),
     summary: events.at(-1),
     diagnostics: events.filter((e) => e.type === 'diagnostic'),
     fingerprints: Object.fromEntries(
@@ -76,6 +82,28 @@ export async function engineOn(
     run,
     plan: (manifest, options = {}) => preview(propose(manifest, options), options),
     apply: (manifest, options = {}) => run(propose(manifest, options), options),
+    /** The undo of a finished run, as a proposal. */
+    undoOf({ writes }, { bundle, ...request } = {}) {
+      const past = writes.map(({ intent, intendedAt, outcome }) => ({
+        ...intent,
+        intendedAt,
+        landed: 'unknown',
+        ...outcome,
+      }));
+      return proposeUndo(
+        { bundle, writes: past, isOthersCreation: async () => false },
+        { run: 'test', ...request },
+      );
+    },
+    /** Previews an undo, and runs it with the fingerprints. */
+    async undo(done, options = {}) {
+      const planned = await preview(engine.undoOf(done, options));
+      const { fingerprints } = planned;
+      return {
+        ...(await run(engine.undoOf(done, options), { ...options, fingerprints })),
+        planned,
+      };
+    },
     /** As the page does it: preview, then apply with the fingerprints. */
     async previewAndApply(manifest, options = {}) {
       const planned = await engine.plan(manifest, options);

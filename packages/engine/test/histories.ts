@@ -50,19 +50,17 @@ const kinds = {
     .record({
       selector: mapOf('app', 'tier'),
       sessionAffinity: some(fc.constant('None')),
-      ports: fc
-        .subarray([80, 81], { minLength: 1 })
-        .chain((ports) =>
-          fc.tuple(
-            ...ports.map((port) =>
-              fc.record({
-                name: fc.constant(`p${port}`),
-                port: fc.constant(port),
-                targetPort: some(fc.constantFrom(8080, 'web')),
-              }),
-            ),
+      ports: fc.subarray([80, 81], { minLength: 1 }).chain((ports) =>
+        fc.tuple(
+          ...ports.map((port) =>
+            fc.record({
+              name: fc.constant(`p${port}`),
+              port: fc.constant(port),
+              targetPort: some(fc.constantFrom(8080, 'web')),
+            }),
           ),
         ),
+      ),
     })
     .map((spec) => service('x', spec)),
 };
@@ -72,15 +70,26 @@ const WRITERS = ['fieldwork', 'fieldwork', 'applier', 'second-applier', 'updater
 /** Earlier writes, and the manifest that is then ours to apply. */
 export function histories({ clientSide = false } = {}) {
   const writer = fc.constantFrom(...WRITERS, ...(clientSide ? ['client-side', 'client-side'] : []));
-  return fc
-    .constantFrom('ConfigMap', 'Deployment', 'Deployment', 'Service')
-    .chain((kind) =>
-      fc.record({
-        writes: fc.array(fc.tuple(writer, kinds[kind]), { maxLength: 4 }),
-        mine: kinds[kind],
-      }),
-    );
+  return fc.constantFrom('ConfigMap', 'Deployment', 'Deployment', 'Service').chain((kind) =>
+    fc.record({
+      writes: fc.array(fc.tuple(writer, kinds[kind]), { maxLength: 4 }),
+      mine: kinds[kind],
+    }),
+  );
 }
+
+export const settings = (numRuns) => ({
+  seed: Number(process.env.FIELDWORK_SEED ?? 20261225),
+  numRuns,
+  endOnFailure: true,
+});
+export const resolutions = fc.infiniteStream(fc.constantFrom('take', 'leave', 'share'));
+
+export const choose = ({ conflicts }, stream) =>
+  conflicts.map(({ path, options }) => {
+    const wish = stream.next().value;
+    return { path, resolution: options.includes(wish) ? wish : 'take' };
+  });
 
 let count = 0;
 

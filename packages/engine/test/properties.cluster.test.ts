@@ -1,20 +1,15 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { setUp } from './harness.ts';
-import { histories, plainContent, play, rawOwnership } from './histories.ts';
-
-const settings = (numRuns) => ({
-  seed: Number(process.env.FIELDWORK_SEED ?? 20261225),
-  numRuns,
-  endOnFailure: true,
-});
-const resolutions = fc.infiniteStream(fc.constantFrom('take', 'leave', 'share'));
-
-const choose = ({ conflicts }, stream) =>
-  conflicts.map(({ path, options }) => {
-    const wish = stream.next().value;
-    return { path, resolution: options.includes(wish) ? wish : 'take' };
-  });
+import {
+  choose,
+  histories,
+  plainContent,
+  play,
+  rawOwnership,
+  resolutions,
+  settings,
+} from './histories.ts';
 
 /** A preview's marker stands for any value. */
 const withWildcards = (value) =>
@@ -38,24 +33,21 @@ test('each previewed action and diff is what the apply then does', async () => {
       seen.add(action).add(verification);
 
       expect(applied.step.action, applied.step.error?.message).toBe(action);
-      if (diff && action !== 'failed') {
-        expect(plainContent(before)).toEqual(diff.before);
-        expect(plainContent(after)).toEqual(withWildcards(diff.after));
-      } else {
-        expect(plainContent(after)).toEqual(plainContent(before));
-        expect(rawOwnership(after).join() !== rawOwnership(before).join()).toBe(
-          Boolean(ownershipOnly),
-        );
-      }
-      if (action === 'unchanged') {
-        // A preview that wrongly says so would skip the write, so the server is asked to make it.
-        const real = await t.applyAs('fieldwork', mine);
-        if (choices.length === 0)
-          expect([plainContent(real), rawOwnership(real)]).toEqual([
-            plainContent(after),
-            rawOwnership(after),
-          ]);
-      }
+      const shown = diff && action !== 'failed' ? diff : undefined;
+      expect(plainContent(before)).toEqual(shown ? shown.before : plainContent(after));
+      expect(plainContent(after)).toEqual(
+        shown ? withWildcards(shown.after) : plainContent(before),
+      );
+      const ownersChanged = rawOwnership(after).join() !== rawOwnership(before).join();
+      expect(!shown && ownersChanged).toBe(Boolean(ownershipOnly));
+
+      if (action !== 'unchanged' || choices.length > 0) return;
+      // A preview that wrongly says so would skip the write, so the server is asked to make it.
+      const real = await t.applyAs('fieldwork', mine);
+      expect([plainContent(real), rawOwnership(real)]).toEqual([
+        plainContent(after),
+        rawOwnership(after),
+      ]);
     },
   );
   await fc.assert(property, settings(120));

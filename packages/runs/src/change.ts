@@ -1,29 +1,81 @@
-import type { ApplyRequest, OwnershipApplyRequest, RunManifest, StreamEvent } from '@fieldwork/api';
-import { plan, proposeManifest, proposeOwnershipEdit } from '@fieldwork/engine';
-import { previewOnly, type Cluster } from '@fieldwork/kube';
+import type {
+  ApplyRequest,
+  BundleDeleteApplyRequest,
+  OwnershipApplyRequest,
+  RunInfo,
+  RunManifest,
+  UndoApplyRequest,
+} from '@fieldwork/api';
+import {
+  bundleOf,
+  proposeBundleDeletion,
+  proposeManifest,
+  proposeOwnershipEdit,
+  proposeUndo,
+  Refusal,
+  type Environment,
+  type Proposal,
+} from '@fieldwork/engine';
+import type { Cluster } from '@fieldwork/kube';
 import { withholdSecrets } from '@fieldwork/manifest';
-import { clientOf, type Target } from './caller.ts';
+import type { Target } from './caller.ts';
+import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
 
 /** Something to do to a cluster. Each kind is previewed, run and recorded in the same way. */
 export type Change =
   | { kind: 'apply'; request: ApplyRequest }
-  | { kind: 'ownership'; request: OwnershipApplyRequest };
+  | { kind: 'ownership'; request: OwnershipApplyRequest }
+  | { kind: 'undo'; request: UndoApplyRequest }
+  | { kind: 'delete-bundle'; request: BundleDeleteApplyRequest };
 
-export function proposalOf(change: Change) {
+interface Prepared extends Pick<RunInfo, 'bundle' | 'undoes'> {
+  proposal: Proposal;
+}
+
+export async function prepare(
+  change: Change,
+  history: History,
+  { cluster }: Target,
+): Promise<Prepared> {
   switch (change.kind) {
-    case 'apply':
-      return proposeManifest(change.request);
+    case 'apply': {
+      const { request } = change;
+      return { proposal: proposeManifest(request), bundle: bundleOf(request, cluster.namespace) };
+    }
     case 'ownership':
-      return proposeOwnershipEdit(change.request);
+      return { proposal: proposeOwnershipEdit(change.request) };
+    case 'delete-bundle':
+      return { proposal: proposeBundleDeletion(change.request), bundle: change.request.bundle };
+    case 'undo': {
+      const run = undoable(change.request.run, await history.find(change.request.run), cluster);
+      const proposal = proposeUndo(await history.pastRun(run), change.request);
+      return { proposal, bundle: run.bundle, undoes: run.id };
+    }
   }
 }
 
-/** What history keeps of a request. Text in which Secrets cannot be found for sure is left out. */
+/** A cluster on this machine, or a tunnel to one, gets another port now and then. */
+export function isOn({ cluster: was }: RunInfo, cluster: Cluster): boolean {
+  const place = (server: string) =>
+    server.replace(/(?<=\/\/(127\.0\.0\.1|localhost|\[::1\])):\d+/, '');
+  return was.name === cluster.name && place(was.server) === place(cluster.server);
+}
+
+function undoable(id: string, run: RunInfo | undefined, cluster: Cluster): RunInfo {
+  const refuse = (message: string) => new Refusal('invalid-request', message);
+  if (!run) throw refuse(`There is no run ${id}. It may have expired.`);
+  if (run.status === 'running')
+    throw refuse(`Run ${id} is still going. Cancel it, or wait for its end.`);
+  if (isOn(run, cluster)) return run;
+  const [was, is] = [run.cluster, cluster].map(({ name, server }) => `${name} (${server})`);
+  throw refuse(`Run ${id} changed the cluster ${was}, so it cannot be undone on ${is}.`);
+}
+
+/** What history shows of a request. Text in which Secrets cannot be found for sure is left out. */
 export function storableRequest(change: Change): { request: object } & Partial<RunManifest> {
-  const { fingerprints: _, ...sent } = change.request;
-  if (change.kind !== 'apply') return { request: sent };
-  const { manifest, files = [], ...request }: ApplyRequest = sent;
+  if (change.kind !== 'apply') return { request: { ...change.request, fingerprints: undefined } };
+  const { manifest, files = [], fingerprints: _, ...request } = change.request;
   const sources: RunManifest['files'] = manifest ? [{ text: manifest }, ...files] : files;
   const withheld = sources.flatMap(({ name, text }) => {
     const safe = withholdSecrets(text);
@@ -32,18 +84,22 @@ export function storableRequest(change: Change): { request: object } & Partial<R
   return { request, files: withheld.length === sources.length ? withheld : undefined };
 }
 
-export function environmentOf(installation: Installation, cluster: Cluster, signal?: AbortSignal) {
-  const { fingerprintKey, allowedGroups } = installation;
-  const { name, namespace } = cluster;
-  return { cluster: name, namespace, fingerprintKey, allowedGroups, signal };
-}
-
-export function preview(
-  installation: Installation,
-  change: Change,
+export function environmentOf(
+  { fingerprintKey, allowedGroups }: Installation,
+  history: History,
   { cluster, caller }: Target,
   signal?: AbortSignal,
-): AsyncGenerator<StreamEvent> {
-  const client = previewOnly(clientOf({ cluster, caller }));
-  return plan(proposalOf(change), client, environmentOf(installation, cluster, signal));
+): Environment {
+  return {
+    cluster: cluster.name,
+    namespace: cluster.namespace,
+    fingerprintKey,
+    allowedGroups,
+    user: caller.user,
+    async hasEnded(id) {
+      const run = await history.find(id);
+      return run !== undefined && run.status !== 'running';
+    },
+    signal,
+  };
 }

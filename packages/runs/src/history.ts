@@ -1,7 +1,9 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type {
+  BundleRef,
   FieldRuns,
+  PlanRequest,
   RunDetail,
   RunExport,
   RunInfo,
@@ -11,15 +13,17 @@ import type {
   StartEvent,
   StreamEvent,
 } from '@fieldwork/api';
+import type { PastRun } from '@fieldwork/engine';
 import { stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
 import * as store from '@fieldwork/store';
-import { historyError, type Log } from './errors.ts';
+import { HistoryError, historyError, type Log } from './errors.ts';
 import { traceFields } from './fieldRuns.ts';
 import type { Installation } from './installation.ts';
-import { openWrite, tryOpenWrite, withoutStates, type JournalEntry } from './journal.ts';
+import { tryOpenWrite, withoutStates } from './journal.ts';
 import { isAbandoned, thisWorker } from './liveness.ts';
 import { Recorder } from './recorder.ts';
 import { closeInterrupted } from './recovery.ts';
+import { seal, unseal } from './seal.ts';
 import { Tally } from './tally.ts';
 
 const FOLLOW_POLL_MS = 100;
@@ -31,9 +35,18 @@ interface Retention {
   maxRuns?: number;
 }
 
-type RunHeader = Omit<store.NewRun, 'startedAt' | 'overview' | 'worker' | 'steps'>;
+interface RunHeader extends Omit<
+  store.NewRun,
+  'startedAt' | 'overview' | 'worker' | 'steps' | 'sealed'
+> {
+  /** The request as it was sent, Secrets included, where it is needed again. */
+  whole?: PlanRequest;
+}
 
-/** The record of runs, which any number of processes may share. Only `journal` gives Secrets. */
+/**
+ * The record of runs, which any number of processes may share. `pastRun` and `lastApplyOf` give
+ * Secret values, for the engine alone.
+ */
 export class History {
   private readonly db: store.Database;
   private readonly secretKey: Uint8Array;
@@ -95,8 +108,29 @@ export class History {
   }
 
   /** Every write that the run intended, in order, with its outcome and its objects decrypted. */
-  async journal({ id }: RunInfo): Promise<JournalEntry[]> {
-    return (await store.readWrites(this.db, id)).map((write) => openWrite(this.secretKey, write));
+  async pastRun({ id, bundle }: RunInfo): Promise<PastRun> {
+    const writes = (await store.readWrites(this.db, id)).map(
+      (write) => tryOpenWrite(this.secretKey, write) ?? { ...withoutStates(write), isSealed: true },
+    );
+    const isOthersCreation = async (uid: string) => {
+      for await (const write of this.writesTo(uid))
+        if (!write.before && write.run !== id) return true;
+      return false;
+    };
+    return { bundle, writes, isOthersCreation };
+  }
+
+  /** The run whose manifest a bundle should match. None if its request can no longer be decrypted. */
+  async lastApplyOf(cluster: string, bundle: BundleRef) {
+    await this.closeAbandoned();
+    const last = await store.lastApplyOf(this.db, cluster, bundle);
+    try {
+      const text = last && unseal(this.secretKey, `${last.run.id}/request`, last.sealed);
+      return text ? { run: last.run, request: JSON.parse(text) as PlanRequest } : undefined;
+    } catch (error) {
+      if (error instanceof HistoryError) return undefined;
+      throw error;
+    }
   }
 
   /** Which run set each field of this live object. */
@@ -115,11 +149,16 @@ export class History {
   }
 
   /** Stores a new run. `release` the recorder when the run has ended. */
-  async begin(header: RunHeader, start: StartEvent, onCancel: (user: string) => void) {
+  async begin(
+    { whole, ...header }: RunHeader,
+    start: StartEvent,
+    onCancel: (user: string) => void,
+  ) {
     const { db, secretKey, worker } = this;
     const overview = new Tally(start).overview();
     const startedAt = new Date().toISOString();
-    const run = { ...header, startedAt, overview, worker, steps: start.steps };
+    const sealed = whole && seal(secretKey, `${header.id}/request`, JSON.stringify(whole));
+    const run = { ...header, sealed, startedAt, overview, worker, steps: start.steps };
     const first = { type: 'event' as const, position: 0, body: stringifyJson(start) };
     await store.createRun(db, run, first).catch((error: unknown) => {
       throw historyError('Nothing was applied, because history cannot be written', error);

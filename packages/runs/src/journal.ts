@@ -30,12 +30,12 @@ function unpack(key: Uint8Array, place: string, stored = '{}'): States {
 
 export function intentEntry(key: Uint8Array, row: Row, intent: WriteIntent): Entry {
   const { step, sequence, ref, verb, subresource, fieldManager, unreadable } = intent;
-  const { before, expected } = intent;
+  const { role, completes, before, expected } = intent;
   return {
     type: 'intent',
     position: row.position,
     at: new Date().toISOString(),
-    header: { step, sequence, ref, verb, subresource, fieldManager, unreadable },
+    header: { step, sequence, ref, verb, subresource, fieldManager, role, completes, unreadable },
     state: pack(key, placeOf(row, 'intent'), { before, expected }),
   };
 }
@@ -56,7 +56,7 @@ export function withoutStates(write: StoredWrite): RunWrite {
   return rest;
 }
 
-export function openWrite(key: Uint8Array, write: StoredWrite): JournalEntry {
+function openWrite(key: Uint8Array, write: StoredWrite): JournalEntry {
   return {
     ...withoutStates(write),
     ...unpack(key, placeOf(write, 'intent'), write.stateBefore),

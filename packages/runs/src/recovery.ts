@@ -1,4 +1,4 @@
-import type { ObjectEvent, RunDetail, StreamEvent } from '@fieldwork/api';
+import type { ObjectEvent, StreamEvent } from '@fieldwork/api';
 import { contentOf, maskPair } from '@fieldwork/fields';
 import type { JsonObject } from '@fieldwork/json';
 import {
@@ -17,6 +17,13 @@ import { Tally } from './tally.ts';
 
 type Result = Pick<ObjectEvent, 'action' | 'written'> & Partial<ObjectEvent>;
 
+const DONE: Record<JournalEntry['verb'], string> = {
+  apply: 'this object was created, but before its owners were restored',
+  patch: 'its values were restored, but before its owners were',
+  'set-owners': 'its owners were changed',
+  delete: 'this object was deleted',
+};
+
 function failed(written: 'partly' | 'unknown', message: string): Result {
   return { action: 'failed', written, error: { code: 'interrupted', message, causes: [] } };
 }
@@ -29,7 +36,7 @@ function diffOf(first: JournalEntry, last: JournalEntry): ObjectEvent['diff'] {
 }
 
 /** What the journal shows of a step whose result was never stored. */
-function resultOf(run: RunDetail, writes: JournalEntry[]): Result {
+function resultOf(writes: JournalEntry[]): Result {
   const effective = writes.filter(({ landed }) => landed !== 'no');
   const [first, last] = [effective[0], effective.at(-1)];
   if (!first || !last) {
@@ -41,18 +48,11 @@ function resultOf(run: RunDetail, writes: JournalEntry[]): Result {
     const message = 'The run was interrupted while this object was being written. Check it.';
     return { ...known, ...failed('unknown', message) };
   }
-  if (run.kind === 'ownership') {
-    return { ...known, action: 'configured', written: 'yes', ownershipOnly: true };
+  if (!last.completes) {
+    return { ...known, ...failed('partly', `The run was interrupted after ${DONE[last.verb]}.`) };
   }
-  if (last.verb === 'delete' || last.verb === 'set-owners') {
-    const done = last.verb === 'delete' ? 'this object was deleted' : 'its owners were changed';
-    return { ...known, ...failed('partly', `The run was interrupted after ${done}.`) };
-  }
-  if (effective.some(({ verb }) => verb === 'delete')) {
-    return { ...known, action: 'replaced', written: 'yes' };
-  }
-  const existed = first.before !== undefined || first.unreadable;
-  return { ...known, action: existed ? 'configured' : 'created', written: 'yes' };
+  const ownershipOnly = effective.every(({ verb }) => verb === 'set-owners') || undefined;
+  return { ...known, action: last.completes, written: 'yes', ownershipOnly };
 }
 
 /** Closes a run whose worker is gone, giving its stream the results and summary that it lacks. */
@@ -80,7 +80,7 @@ export async function closeInterrupted(
     notices: [],
     changes: [],
     conflicts: [],
-    ...resultOf(run, writes.get(step.id) ?? []),
+    ...resultOf(writes.get(step.id) ?? []),
   }));
   for (const result of results) tally.add(result);
 

@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import type { StreamEvent } from '@fieldwork/api';
-import { execute, type Journal } from '@fieldwork/engine';
-import { environmentOf, proposalOf, storableRequest, type Change } from './change.ts';
+import { execute, plan, withReadiness, type Journal } from '@fieldwork/engine';
+import { previewOnly } from '@fieldwork/kube';
+import { environmentOf, prepare, storableRequest, type Change } from './change.ts';
 import { clientOf, type Target } from './caller.ts';
 import { ShuttingDown, type Log } from './errors.ts';
 import type { History } from './history.ts';
@@ -10,6 +11,8 @@ import type { Installation } from './installation.ts';
 import type { Recorder } from './recorder.ts';
 
 export interface Runner {
+  /** Writes and records nothing. A refusal is thrown before the first event. */
+  preview(change: Change, target: Target, signal?: AbortSignal): AsyncGenerator<StreamEvent>;
   /**
    * Carries a change out as a recorded run. A refusal, or a history that cannot be written, is
    * thrown before the first event. Leaving the loop early does not stop the run.
@@ -52,7 +55,7 @@ export function createRunner(installation: Installation, history: History, log?:
   async function carryOut(
     id: string,
     change: Change,
-    { cluster, caller }: Target,
+    target: Target,
     controller: AbortController,
     send: (event: StreamEvent) => void,
   ): Promise<void> {
@@ -64,13 +67,15 @@ export function createRunner(installation: Installation, history: History, log?:
       intend: async (intent) => (await ready).intend(intent),
       record: async (outcome) => (await ready).record(outcome),
     };
-    const { fingerprints, continueOnError } = change.request;
-    const events = execute(
-      proposalOf(change),
-      clientOf({ cluster, caller }),
-      environmentOf(installation, cluster, controller.signal),
-      { fingerprints, continueOnError, run: id, journal },
-    );
+    const { cluster, caller } = target;
+    const { signal } = controller;
+    const { fingerprints, continueOnError, wait, timeoutSeconds } = change.request;
+    const { proposal, ...links } = await prepare(change, history, target);
+    const client = clientOf(target);
+    const environment = environmentOf(installation, history, target, signal);
+    const options = { fingerprints, continueOnError, run: id, journal };
+    const results = execute(proposal, client, environment, options);
+    const events = wait ? withReadiness(results, client, { timeoutSeconds, signal }) : results;
     const first = await events.next();
     const start = first.done ? undefined : first.value;
     if (start?.type !== 'start') throw new Error('The run has no start event.');
@@ -79,7 +84,11 @@ export function createRunner(installation: Installation, history: History, log?:
     const about = { kind: change.kind, user, source };
     const where = { name: cluster.name, server: cluster.server };
     const begun = (async () => {
-      const header = { id, ...about, cluster: where, ...storableRequest(change) };
+      const whole =
+        change.kind === 'apply' && links.bundle
+          ? { ...change.request, fingerprints: undefined }
+          : undefined;
+      const header = { id, ...about, ...links, cluster: where, ...storableRequest(change), whole };
       return history.begin(header, start, (canceller) => {
         if (controller.signal.aborted) return;
         controller.abort();
@@ -113,6 +122,12 @@ export function createRunner(installation: Installation, history: History, log?:
   }
 
   return {
+    async *preview(change, target, signal) {
+      const { proposal } = await prepare(change, history, target);
+      const environment = environmentOf(installation, history, target, signal);
+      yield* plan(proposal, previewOnly(clientOf(target)), environment);
+    },
+
     async *run(change, target) {
       if (finishing) throw new ShuttingDown();
       const id = randomBytes(6).toString('hex');

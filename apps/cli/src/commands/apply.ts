@@ -3,8 +3,9 @@ import { carryOut, exitCodeOf } from '../carryOut.ts';
 import { withCluster } from '../options.ts';
 import { addPlanOptions, planRequestOf, type PlanOptions } from '../planOptions.ts';
 import { resultsReporter } from '../report/results.ts';
+import { addWaitOptions, waitRequestOf, type WaitOptions } from '../waitOptions.ts';
 
-interface ApplyOptions extends PlanOptions {
+interface ApplyOptions extends PlanOptions, WaitOptions {
   dryRun?: boolean;
   continueOnError?: boolean;
 }
@@ -16,13 +17,14 @@ Exit status: 0 if every object succeeded, 1 if not, 2 if nothing was tried, 130 
 Examples:
   fieldwork apply -f app.yaml -n shop
   fieldwork apply -R -f manifests/ --dry-run
+  fieldwork apply -f app.yaml --bundle shop --prune --wait
   helm template ./chart | fieldwork apply -f -
   fieldwork apply -f web.yaml --leave .spec.replicas \\
     --take '.spec.template.spec.containers[name="web"].image'`;
 
 export function addApplyCommand(program: Command): void {
   const command = program.command('apply').description('apply manifests, and record the run');
-  addPlanOptions(command)
+  addWaitOptions(addPlanOptions(command))
     .option('--dry-run', 'check with the cluster, and write nothing')
     .option('--continue-on-error', 'apply the rest although some objects cannot be')
     .addHelpText('after', HELP)
@@ -30,7 +32,11 @@ export function addApplyCommand(program: Command): void {
       const options = command.optsWithGlobals<ApplyOptions>();
       const summary = await withCluster(options, async (cluster) => {
         const { continueOnError } = options;
-        const request = { ...(await planRequestOf(options)), continueOnError };
+        const request = {
+          ...(await planRequestOf(options)),
+          ...waitRequestOf(options),
+          continueOnError,
+        };
         return carryOut({ kind: 'apply', request }, cluster, options, resultsReporter(options));
       });
       process.exitCode = exitCodeOf(summary);

@@ -16,7 +16,9 @@ Examples:
 
 function diffExitCode({ ok, counts }: SummaryEvent): number {
   if (!ok) return EXIT.error;
-  const differs = Object.entries(counts).some(([action, n]) => action !== 'unchanged' && n > 0);
+  const differs = Object.entries(counts).some(
+    ([action, n]) => !['unchanged', 'skipped'].includes(action) && n > 0,
+  );
   return differs ? EXIT.notOk : EXIT.ok;
 }
 

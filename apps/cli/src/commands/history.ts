@@ -1,8 +1,10 @@
 import { runListQuerySchema, runStatusSchema, type RunInfo } from '@fieldwork/api';
-import { loadInstallation, openHistory, type History } from '@fieldwork/runs';
+import type { History } from '@fieldwork/runs';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { withHistory } from '../carryOut.ts';
 import { UsageError } from '../errors.ts';
 import { dataDirOf, integerBetween, outputOption, type GlobalOptions } from '../options.ts';
+import { bundleName } from '../planOptions.ts';
 import { diffReporter } from '../report/diff.ts';
 import { printRunHeader, printRuns } from '../report/runs.ts';
 import { note, printJson } from '../terminal.ts';
@@ -72,7 +74,8 @@ export function addHistoryCommand(program: Command): void {
     .addOption(
       new Option('--status <status>', 'runs that stand so').choices(runStatusSchema.options),
     )
-    .option('--kind <kind>', 'runs of this kind: apply or ownership')
+    .option('--kind <kind>', 'runs of this kind: apply, ownership, undo or delete-bundle')
+    .option('--bundle <name>', 'runs of this bundle', bundleName)
     .option('--user <name>', 'runs by this user')
     .option('--search <text>', "text in a run's id, user, object names or manifest")
     .option('--since <time>', 'runs that started at or after this time', time)
@@ -83,11 +86,8 @@ export function addHistoryCommand(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (id: string | undefined) => {
       const options = command.optsWithGlobals<HistoryOptions>();
-      const history = await openHistory(await loadInstallation({ dataDir: dataDirOf(options) }));
-      try {
-        await (id === undefined ? listRuns(history, options) : showRun(history, id, options));
-      } finally {
-        await history.close();
-      }
+      await withHistory(options, ({ history }) =>
+        id === undefined ? listRuns(history, options) : showRun(history, id, options),
+      );
     });
 }

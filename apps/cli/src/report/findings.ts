@@ -64,6 +64,11 @@ export function problemsOf(event: ObjectEvent): Diagnostic[] {
   }));
 }
 
+/** A step that the run skipped had a plan, and the summary says why it was not followed. */
+export function reasonOf({ action, reason, fingerprint }: ObjectEvent): string[] {
+  return action === 'skipped' && reason && !fingerprint ? [reason] : [];
+}
+
 export function verificationOf({ action, verification }: ObjectEvent): string[] {
   const ranNoCheck = action === 'failed' || action === 'skipped';
   return verification === 'server' || ranNoCheck ? [] : [VERIFICATIONS[verification]];

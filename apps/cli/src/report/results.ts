@@ -2,7 +2,7 @@ import { kubectlName, type ObjectEvent, type SummaryEvent } from '@fieldwork/api
 import type { Reporter } from '../carryOut.ts';
 import { note, print } from '../terminal.ts';
 import { noteDiagnostic } from './diagnostics.ts';
-import { problemsOf, surprisesOf, verificationOf } from './findings.ts';
+import { problemsOf, reasonOf, surprisesOf, verificationOf } from './findings.ts';
 import { ACTION_STYLES, countsOf } from './words.ts';
 
 const STOPS = {
@@ -43,6 +43,7 @@ export function resultsReporter({ dryRun = false }): Reporter {
     print(line, ACTION_STYLES[event.action]);
     const details = [
       ...(event.ownershipOnly ? ['ownership only: no value changes'] : []),
+      ...reasonOf(event),
       ...(dryRun ? verificationOf(event) : []),
       ...(event.written === 'no' ? [] : surprisesOf(event)),
     ];

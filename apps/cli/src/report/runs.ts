@@ -1,5 +1,6 @@
 import { kubectlName, type RunInfo, type RunStatus } from '@fieldwork/api';
-import { print, printable, type Style } from '../terminal.ts';
+import { print, type Style } from '../terminal.ts';
+import { printTable } from './table.ts';
 import { countsOf } from './words.ts';
 
 const STATUS_STYLES: Partial<Record<RunStatus, Style>> = {
@@ -21,14 +22,9 @@ export function printRuns(runs: RunInfo[]): void {
   const rows = runs.map((run) => {
     const { id, startedAt, status, kind, cluster, user, counts } = run;
     const about = [id, toSeconds(startedAt), status, kind, cluster.name, user];
-    return [...about, objectsOf(run), countsOf(counts)].map(printable);
+    return { cells: [...about, objectsOf(run), countsOf(counts)], style: STATUS_STYLES[status] };
   });
-  const widths = heading.map((title, column) =>
-    Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)),
-  );
-  const line = (row: string[]) => row.map((cell, at) => cell.padEnd(widths[at] ?? 0)).join('  ');
-  print(line(heading).trimEnd(), 'bold');
-  runs.forEach(({ status }, at) => print(line(rows[at] ?? []).trimEnd(), STATUS_STYLES[status]));
+  printTable(heading, rows);
 }
 
 export function printRunHeader(run: RunInfo): void {
@@ -38,5 +34,7 @@ export function printRunHeader(run: RunInfo): void {
     `# Started ${toSeconds(startedAt)} by ${user}, from the ${source === 'api' ? 'API' : source}`,
   );
   print(`# Cluster ${cluster.name} (${cluster.server})`);
+  if (run.bundle) print(`# Bundle ${run.bundle.name} in ${run.bundle.namespace}`);
+  if (run.undoes) print(`# Undoes run ${run.undoes}`);
   if (cancelledBy) print(`# ${cancelledBy} asked to cancel it`);
 }

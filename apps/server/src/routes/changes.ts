@@ -1,55 +1,70 @@
-import {
-  applyRequestSchema,
-  ownershipApplyRequestSchema,
-  ownershipPlanRequestSchema,
-  planRequestSchema,
-  streamEventSchema,
-} from '@fieldwork/api';
-import { preview } from '@fieldwork/runs';
-import { streamRoute } from '../route.ts';
+import * as api from '@fieldwork/api';
+import type { Change } from '@fieldwork/runs';
+import type { z } from 'zod';
+import { streamRoute, type Route } from '../route.ts';
+
+/** Every kind of change has one route that previews it and one that runs it. */
+function planAndApply<Request>(kind: {
+  name: string;
+  path: string;
+  what: string;
+  plan: z.ZodType<Request>;
+  apply: z.ZodType<Request>;
+  change: (request: Request) => Change;
+}): Route[] {
+  const common = { method: 'post', response: api.streamEventSchema } as const;
+  return [
+    streamRoute({
+      ...common,
+      id: `plan${kind.name}`,
+      path: `/clusters/{cluster}${kind.path}/plan`,
+      summary: `Previews ${kind.what}. Nothing is written or recorded.`,
+      body: kind.plan,
+      handle: ({ services, body, target, signal }) =>
+        services.runner.preview(kind.change(body), target(), signal),
+    }),
+    streamRoute({
+      ...common,
+      id: `apply${kind.name}`,
+      path: `/clusters/{cluster}${kind.path}/apply`,
+      summary: `Carries out ${kind.what}, as a run that goes on if the client disconnects.`,
+      body: kind.apply,
+      handle: ({ services, body, target }) => services.runner.run(kind.change(body), target()),
+    }),
+  ];
+}
 
 export const changeRoutes = [
-  streamRoute({
-    id: 'plan',
-    method: 'post',
-    path: '/clusters/{cluster}/plan',
-    summary: 'Previews manifests. Nothing is written or recorded.',
-    body: planRequestSchema,
-    response: streamEventSchema,
-    handle: ({ services, body, target, signal }) =>
-      preview(services.installation, { kind: 'apply', request: body }, target(), signal),
+  ...planAndApply({
+    name: '',
+    path: '',
+    what: 'an apply of manifests',
+    plan: api.planRequestSchema,
+    apply: api.applyRequestSchema,
+    change: (request) => ({ kind: 'apply', request }),
   }),
-
-  streamRoute({
-    id: 'apply',
-    method: 'post',
-    path: '/clusters/{cluster}/apply',
-    summary: 'Applies manifests, as a run that goes on if the client disconnects.',
-    body: applyRequestSchema,
-    response: streamEventSchema,
-    handle: ({ services, body, target }) =>
-      services.runner.run({ kind: 'apply', request: body }, target()),
+  ...planAndApply({
+    name: 'OwnershipEdit',
+    path: '/ownership',
+    what: 'a change to who owns fields',
+    plan: api.ownershipPlanRequestSchema,
+    apply: api.ownershipApplyRequestSchema,
+    change: (request) => ({ kind: 'ownership', request }),
   }),
-
-  streamRoute({
-    id: 'planOwnershipEdit',
-    method: 'post',
-    path: '/clusters/{cluster}/ownership/plan',
-    summary: 'Previews a change to who owns fields.',
-    body: ownershipPlanRequestSchema,
-    response: streamEventSchema,
-    handle: ({ services, body, target, signal }) =>
-      preview(services.installation, { kind: 'ownership', request: body }, target(), signal),
+  ...planAndApply({
+    name: 'Undo',
+    path: '/undo',
+    what: 'the reversal of a run',
+    plan: api.undoPlanRequestSchema,
+    apply: api.undoApplyRequestSchema,
+    change: (request) => ({ kind: 'undo', request }),
   }),
-
-  streamRoute({
-    id: 'applyOwnershipEdit',
-    method: 'post',
-    path: '/clusters/{cluster}/ownership/apply',
-    summary: 'Changes who owns fields, as a run.',
-    body: ownershipApplyRequestSchema,
-    response: streamEventSchema,
-    handle: ({ services, body, target }) =>
-      services.runner.run({ kind: 'ownership', request: body }, target()),
+  ...planAndApply({
+    name: 'BundleDeletion',
+    path: '/bundles/delete',
+    what: 'the deletion of a whole bundle',
+    plan: api.bundleDeletePlanRequestSchema,
+    apply: api.bundleDeleteApplyRequestSchema,
+    change: (request) => ({ kind: 'delete-bundle', request }),
   }),
 ];

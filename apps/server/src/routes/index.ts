@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { describeApi } from '../openapi.ts';
 import { jsonRoute, type Route } from '../route.ts';
+import { bundleRoutes } from './bundles.ts';
 import { changeRoutes } from './changes.ts';
 import { clusterRoutes } from './clusters.ts';
 import { objectRoutes } from './objects.ts';
@@ -10,6 +11,7 @@ import { runRoutes } from './runs.ts';
 export const routes: Route[] = [
   ...clusterRoutes,
   ...changeRoutes,
+  ...bundleRoutes,
   ...objectRoutes,
   ...runRoutes,
   jsonRoute({

@@ -18,20 +18,28 @@ export class Choices {
   private readonly force: boolean;
   private readonly used = new Set<Choice>();
 
-  constructor({ choices = [], forceConflicts = false }: PlanRequest) {
+  constructor({
+    choices = [],
+    forceConflicts = false,
+  }: Pick<PlanRequest, 'choices' | 'forceConflicts'>) {
     this.choices = choices;
     this.force = forceConflicts;
   }
 
   /** `rivals` are all of the object's contested fields, since two of them can print alike. */
   resolve(step: string, path: FieldPath, rivals: FieldPath[]): Resolution | undefined {
+    return this.stated(step, path, rivals) ?? (this.force ? 'take' : undefined);
+  }
+
+  /** The answer that names this field, whether or not all others are forced. */
+  stated(step: string, path: FieldPath, rivals: FieldPath[]): Resolution | undefined {
     const matching = this.choices.filter(
       (c) => (c.object ?? step) === step && refersTo(c.path, path),
     );
     for (const choice of matching) this.used.add(choice);
     const specific = matching.filter(({ object }) => object !== undefined);
     const [choice, ...others] = specific.length > 0 ? specific : matching;
-    if (!choice) return this.force ? 'take' : undefined;
+    if (!choice) return undefined;
 
     if (others.some(({ resolution }) => resolution !== choice.resolution)) {
       throw new StepFailure(

@@ -14,6 +14,8 @@ export interface ApplyContext {
   request: PlanRequest;
   fieldManager: string;
   choices: Choices;
+  /** The ApplySet id that the objects are to carry. */
+  bundleId: string | undefined;
   signal: AbortSignal | undefined;
 }
 

@@ -5,7 +5,10 @@ import type { Subject } from './subjects.ts';
 const RBAC = 'rbac.authorization.k8s.io/v1';
 
 /** The objects that the server looks up when it admits this one, by step id, with their names. */
-export function referencesOf({ ref, body }: Subject): { id: string; name: string }[] {
+export function referencesOf({
+  ref,
+  body,
+}: Pick<Subject, 'ref' | 'body'>): { id: string; name: string }[] {
   const to = (apiVersion: string, kind: string, name: string | undefined, namespace?: string) =>
     name ? [{ id: objectId({ apiVersion, kind, namespace, name }), name }] : [];
   if (ref.apiVersion === RBAC && ref.kind.endsWith('RoleBinding')) {

@@ -7,6 +7,7 @@ import type { ApplyContext } from './context.ts';
 import { referencesOf } from './dependencies.ts';
 import { evaluateApply } from './evaluate.ts';
 import { LiveObjects } from './liveObjects.ts';
+import { keepingMembership } from './membership.ts';
 import { evaluateBySchema, evaluateInStandIn, notice } from './provisional.ts';
 import { refused } from './refused.ts';
 import type { Subject } from './subjects.ts';
@@ -157,7 +158,7 @@ export class Planner {
       if (live instanceof ApiError) return evaluateUnreadable(context, subject, live);
       return request.subresource
         ? evaluateSubresource(context, subject, live, request.subresource)
-        : evaluateApply(context, subject, live);
+        : keepingMembership(context, subject, live, (s) => evaluateApply(context, s, live));
     });
   }
 }

@@ -1,4 +1,11 @@
-import { fieldSegment, FieldSet, members, resolvePath, type FieldPath } from '@fieldwork/fields';
+import {
+  fieldSegment,
+  FieldSet,
+  members,
+  parseSegment,
+  resolvePath,
+  type FieldPath,
+} from '@fieldwork/fields';
 import { child, isObject, withoutValue, type Json, type JsonObject } from '@fieldwork/json';
 
 // The server does all merging. These two serve only previews that no dry run can give, which say
@@ -14,7 +21,11 @@ export function withoutDropped(
   isHeld: (path: FieldPath, isItem: boolean) => boolean,
   prefix: FieldPath = [],
 ): JsonObject {
+  const parent = parseSegment(prefix.at(-1) ?? '');
+  // An item that stays keeps its keys, even a defaulted one that nobody holds.
+  const keys = parent?.type === 'key' ? Object.keys(parent.key).map(fieldSegment) : [];
   return [...dropped.children].reduce((pruned, [segment, below]) => {
+    if (keys.includes(segment)) return pruned;
     const path = [...prefix, segment];
     const isItem = !segment.startsWith('f:');
     const isKept =

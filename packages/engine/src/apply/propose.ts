@@ -1,68 +1,163 @@
-import { DEFAULT_FIELD_MANAGER, type PlanRequest } from '@fieldwork/api';
+import {
+  bundleNameSchema,
+  DEFAULT_FIELD_MANAGER,
+  objectId,
+  type BundleRef,
+  type PlanRequest,
+} from '@fieldwork/api';
+import type { PreviewClient } from '@fieldwork/kube';
 import { readManifest } from '@fieldwork/manifest';
+import { asPartOf, idOf, leaseRef, parentRef } from '../bundle/applySet.ts';
+import { unlistedKinds, withBookkeeping } from '../bundle/keep.ts';
+import { leftoverSteps, membersNotAmong } from '../bundle/leftovers.ts';
+import { openBundle } from '../bundle/open.ts';
 import { failed } from '../describe/failure.ts';
 import { refuseOtherGroups } from '../groups.ts';
+import { selectionOf } from '../only.ts';
 import { Refusal } from '../refusal.ts';
 import { stageOf } from '../stages.ts';
-import type { Proposal, Step } from '../step.ts';
+import type { Environment, Proposal, Step } from '../step.ts';
 import { Choices } from './choices.ts';
 import { errorSubject } from './context.ts';
 import { Planner } from './planner.ts';
-import { identify } from './subjects.ts';
+import { identify, type Subject, type Unknown } from './subjects.ts';
 import { SUBRESOURCES } from './subresources.ts';
 
-/** One step for each object of a manifest. */
+/** A bundle is kept in the namespace that objects without one would go to. */
+export function bundleOf(
+  { bundle, namespace }: PlanRequest,
+  fallback: string,
+): BundleRef | undefined {
+  return bundle === undefined ? undefined : { namespace: namespace || fallback, name: bundle };
+}
+
+/** One step for each object of a manifest and, in a bundle, for each that has left it. */
 export function proposeManifest(request: PlanRequest): Proposal {
   return async (client, environment) => {
-    const { subresource, only, fieldManager = DEFAULT_FIELD_MANAGER } = request;
-    if (subresource !== undefined && !SUBRESOURCES.includes(subresource)) {
-      throw new Refusal(
-        'invalid-request',
-        `Cannot apply to the subresource "${subresource}": only to status or scale.`,
+    const ref = bundleOf(request, environment.namespace);
+    const { subjects, steps, diagnostics, fieldManager } = await manifestSteps(
+      request,
+      client,
+      environment,
+    );
+    if (!ref) return { steps, diagnostics };
+
+    const bundle = await openBundle(
+      client,
+      environment,
+      ref,
+      subjects.filter((s) => 'target' in s).map((s) => s.ref),
+    );
+    const left = await membersNotAmong(bundle, subjects);
+    const isWanted = selectionOf(request.only);
+    const leftovers = left.filter(isWanted);
+    if (request.prune) {
+      refuseOtherGroups(
+        leftovers.map((member) => member.ref),
+        environment.allowedGroups,
+        request.allowGroups,
       );
     }
-    const manifest = read(request);
-    refuseOtherGroups(manifest.objects, environment.allowedGroups, request.allowGroups);
-    const identified = await identify(manifest.objects, request, client, environment);
-
-    const ids = new Set(identified.subjects.map(({ id }) => id));
-    const stray = only?.find((id) => !ids.has(id));
-    if (stray !== undefined)
-      throw new Refusal('invalid-request', `The manifest has no step ${stray}.`);
-    const wanted = new Set(only ?? ids);
-    const subjects = identified.subjects.filter(({ id }) => wanted.has(id));
-
-    const choices = new Choices(request);
-    const context = { client, request, fieldManager, choices, signal: environment.signal };
-    const standIns = new Set([
-      request.namespace || environment.namespace,
-      environment.namespace,
-      'default',
-    ]);
-    const planner = new Planner(
-      context,
-      subjects.filter((subject) => 'target' in subject),
-      [...standIns],
+    const staying = [...subjects, ...left.filter((member) => !isWanted(member)), bundle.parent];
+    const deleter = request.prune
+      ? { ...request, client, fieldManager, signal: environment.signal }
+      : undefined;
+    const pruning = await leftoverSteps(
+      bundle,
+      leftovers,
+      staying.map((each) => each.ref),
+      deleter,
     );
-
-    const steps = subjects.map((subject): Step => {
-      const { id, ref, source } = subject;
-      const step = { id, ref, location: source.location, stage: stageOf(ref) };
-      if ('target' in subject) {
-        return {
-          ...step,
-          preview: () => planner.preview(subject),
-          recheck: () => planner.recheck(subject),
-        };
-      }
-      const refuse = () => Promise.resolve(failed(subject.error, errorSubject(subject)));
-      return { ...step, preview: refuse, recheck: refuse };
-    });
     return {
-      steps,
-      diagnostics: () => [...manifest.diagnostics, ...identified.diagnostics, ...choices.unused()],
+      steps: withBookkeeping(bundle, [...steps, ...pruning], {
+        fieldManager,
+        mustSeeAll: request.prune,
+      }),
+      diagnostics: () => [...diagnostics(), ...unlistedKinds(bundle)],
     };
   };
+}
+
+/** The steps for the manifest's own objects. `subjects` has them all, whatever `only` selects. */
+export async function manifestSteps(
+  request: PlanRequest,
+  client: PreviewClient,
+  environment: Environment,
+) {
+  const fieldManager = environment.fieldManager ?? request.fieldManager ?? DEFAULT_FIELD_MANAGER;
+  const bundle = bundleOf(request, environment.namespace);
+  const bookkeeping = bundle ? [parentRef(bundle), leaseRef(bundle)] : [];
+  refuseOddOptions(request);
+  const manifest = read(request);
+  refuseOtherGroups(
+    [...manifest.objects, ...bookkeeping],
+    environment.allowedGroups,
+    request.allowGroups,
+  );
+  const identified = await identify(manifest.objects, request, client, environment);
+
+  const reserved = identified.subjects.find(({ id }) =>
+    bookkeeping.some((ref) => objectId(ref) === id),
+  );
+  if (reserved) {
+    const message = `${reserved.id} is the bundle's own record, so it cannot be a member. Remove it from the manifest.`;
+    const { location } = reserved.source;
+    throw Refusal.of('invalid-manifest', [
+      { severity: 'error', code: 'reserved-name', message, location },
+    ]);
+  }
+  const bundleId = bundle && idOf(bundle);
+  const subjects = identified.subjects.map((subject) =>
+    bundleId ? { ...subject, body: asPartOf(subject.body, bundleId) } : subject,
+  );
+  const wanted = subjects.filter(selectionOf(request.only, bundle ? undefined : subjects));
+
+  const choices = new Choices(request);
+  const context = { client, request, fieldManager, choices, bundleId, signal: environment.signal };
+  const standIns = new Set([
+    request.namespace || environment.namespace,
+    environment.namespace,
+    'default',
+  ]);
+  const planner = new Planner(
+    context,
+    wanted.filter((subject) => 'target' in subject),
+    [...standIns],
+  );
+  return {
+    subjects,
+    fieldManager,
+    steps: wanted.map((subject) => stepOf(planner, subject)),
+    diagnostics: () => [...manifest.diagnostics, ...identified.diagnostics, ...choices.unused()],
+  };
+}
+
+function stepOf(planner: Planner, subject: Subject | Unknown): Step {
+  const { id, ref, source } = subject;
+  const step = { id, ref, location: source.location, stage: stageOf(ref) };
+  if ('target' in subject) {
+    return {
+      ...step,
+      preview: () => planner.preview(subject),
+      recheck: () => planner.recheck(subject),
+    };
+  }
+  const refuse = () => Promise.resolve(failed(subject.error, errorSubject(subject)));
+  return { ...step, preview: refuse, recheck: refuse };
+}
+
+function refuseOddOptions({ subresource, bundle, prune }: PlanRequest): void {
+  const refuse = (message: string) => new Refusal('invalid-request', message);
+  if (subresource !== undefined && !SUBRESOURCES.includes(subresource)) {
+    throw refuse(`Cannot apply to the subresource "${subresource}": only to status or scale.`);
+  }
+  if (bundle === undefined) {
+    if (prune) throw refuse('Pruning needs a bundle, which says what the manifest used to hold.');
+    return;
+  }
+  if (subresource) throw refuse('A bundle holds whole objects, so it takes no subresource.');
+  const fault = bundleNameSchema.safeParse(bundle).error?.issues[0];
+  if (fault) throw refuse(`"${bundle}" cannot name a bundle: ${fault.message}.`);
 }
 
 function read({ manifest: text, files = [] }: PlanRequest) {

@@ -9,6 +9,7 @@ import { othersThan } from '../describe/ownership.ts';
 import { outcome, withNotices, type Evaluation, type Outcome } from '../step.ts';
 import { effectOn, errorSubject, ourEntry, type ApplyContext } from './context.ts';
 import { aliasFor, dryRunElsewhere } from './elsewhere.ts';
+import { keepingMembership } from './membership.ts';
 import { heldIn, overlay, withoutDropped } from './predict.ts';
 import { causesOf, refused } from './refused.ts';
 import { schemaFindings } from './schemaCheck.ts';
@@ -59,7 +60,15 @@ function provisional(
 }
 
 /** Checks an object against its schema alone, and shows it laid over the live one. */
-export async function evaluateBySchema(
+export function evaluateBySchema(
+  context: ApplyContext,
+  subject: Subject,
+  live: JsonObject | undefined,
+): Promise<Evaluation> {
+  return keepingMembership(context, subject, live, (s) => checkBySchema(context, s, live));
+}
+
+async function checkBySchema(
   context: ApplyContext,
   subject: Subject,
   live: JsonObject | undefined,

@@ -5,6 +5,7 @@ import { uidOf, versionOf } from '../preconditions.ts';
 import { outcome, type Evaluation } from '../step.ts';
 import { effectOn, errorSubject, type ApplyContext } from './context.ts';
 import { evaluateApply } from './evaluate.ts';
+import { keepingMembership } from './membership.ts';
 import { toStoredForm } from './secrets.ts';
 import type { Subject } from './subjects.ts';
 
@@ -19,6 +20,21 @@ export async function evaluateUnreadable(
 ): Promise<Evaluation> {
   const { client, fieldManager, signal, request } = context;
   if (request.subresource) throw refusal;
+  // An empty patch tells which bundle it is in. Whatever refuses that will refuse the apply too.
+  const current = await client.dryRun
+    .patch(subject.target, { type: 'merge', body: {} }, { fieldManager, signal })
+    .catch(() => undefined);
+  return keepingMembership(context, subject, current?.object, (member) =>
+    applyBlindly(context, member, refusal),
+  );
+}
+
+async function applyBlindly(
+  context: ApplyContext,
+  subject: Subject,
+  refusal: ApiError,
+): Promise<Evaluation> {
+  const { client, fieldManager, signal, request } = context;
   const body = toStoredForm(subject.body, undefined);
   const force = request.forceConflicts ?? false;
   const { object, created, warnings } = await client.dryRun.apply(subject.target, body, {

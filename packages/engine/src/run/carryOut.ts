@@ -9,6 +9,7 @@ import type { Journal } from '../journal.ts';
 import { hasMoved, isFieldConflict, MAX_ATTEMPTS, pauseBefore, uidOf } from '../preconditions.ts';
 import {
   isBlocked,
+  succeeded,
   type Effect,
   type Environment,
   type Evaluation,
@@ -17,7 +18,7 @@ import {
 } from '../step.ts';
 import { safely } from './plan.ts';
 import { waitUntilServed } from './served.ts';
-import { StepWriter } from './stepWriter.ts';
+import type { StepWriter } from './stepWriter.ts';
 import { givesChanges } from './verify.ts';
 
 export interface Run {
@@ -33,33 +34,34 @@ export interface Run {
 const CATCH_UP_PAUSES_MS = [50, 100, 200, 400, 800, 1600];
 
 /** Writes one step, provided that it still does what was planned. Never throws. */
-export async function carryOut(run: Run, step: Step, planned: Evaluation): Promise<Outcome> {
+export async function carryOut(
+  run: Run,
+  step: Step,
+  planned: Evaluation,
+  writer: StepWriter,
+): Promise<Outcome> {
   const unmet = planned.needs?.find((id) => !succeeded(run.results.get(id)));
-  if (unmet) {
-    return {
-      ...planned.outcome,
-      action: 'skipped',
-      reason: `It needs ${unmet}, which was not written.`,
-    };
-  }
+  const obstacle = unmet
+    ? `It needs ${unmet}, which was not written.`
+    : step.holdBack?.(run.results.values());
+  if (obstacle) return { ...planned.outcome, action: 'skipped', reason: obstacle };
 
-  const writer = new StepWriter(run, step);
   let current = planned;
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
     if (attempt > 0 || planned.needs?.length) {
       await pauseBefore(attempt);
       current = await recheck(run, step, planned);
       if (!current.effect || current.outcome.action === 'failed') return current.outcome;
-      if (!(await isAsPlanned(run, step, planned, current)))
+      if (!step.keeper && !(await isAsPlanned(run, step, planned, current)))
         return staleOutcome(current, planned.outcome.fingerprint);
     }
     const { effect } = current;
     const outcome = { ...current.outcome, fingerprint: planned.outcome.fingerprint };
     if (!effect?.writes.length || isBlocked(outcome)) return outcome;
     try {
-      await writer.writeAll(effect);
+      await writer.writeAll(effect, outcome.action);
       await waitUntilServed(run.client, writer.object, run.signal);
-      return succeededOutcome(outcome, effect, writer);
+      return succeededOutcome(step, outcome, effect, writer);
     } catch (error) {
       if (writer.written === 'no' && (hasMoved(error) || isFieldConflict(error))) continue;
       return failedOutcome(outcome, effect, writer, error);
@@ -67,10 +69,6 @@ export async function carryOut(run: Run, step: Step, planned: Evaluation): Promi
   }
   const reason = `The object changed before each of ${MAX_ATTEMPTS} attempts to write it.`;
   return { ...current.outcome, action: 'stale', reason };
-}
-
-function succeeded(outcome: Outcome | undefined): boolean {
-  return outcome !== undefined && !isBlocked(outcome) && outcome.action !== 'skipped';
 }
 
 async function recheck(run: Run, step: Step, planned: Evaluation): Promise<Evaluation> {
@@ -129,7 +127,12 @@ export function staleOutcome({ outcome }: Evaluation, seen: string | undefined):
   return { ...outcome, action: 'stale', reason, fingerprint: undefined };
 }
 
-function succeededOutcome(outcome: Outcome, effect: Effect, writer: StepWriter): Outcome {
+function succeededOutcome(
+  step: Step,
+  outcome: Outcome,
+  effect: Effect,
+  writer: StepWriter,
+): Outcome {
   const { live, withStatus } = effect;
   const subject = { objects: [live, effect.expected, writer.object] };
   const notices = [...outcome.notices, ...writer.notices];
@@ -139,6 +142,7 @@ function succeededOutcome(outcome: Outcome, effect: Effect, writer: StepWriter):
   if (effect.unreadable) return { ...outcome, notices, written: 'yes' };
   if (
     outcome.action === 'configured' &&
+    !step.keeper &&
     effect.writes.length === 1 &&
     !givesChanges(effect, live, writer.object)
   ) {

@@ -5,6 +5,7 @@ import { fingerprintOf } from '../fingerprint.ts';
 import type { Journal } from '../journal.ts';
 import {
   isBlocked,
+  succeeded,
   type Environment,
   type Evaluation,
   type Outcome,
@@ -12,7 +13,9 @@ import {
   type Step,
 } from '../step.ts';
 import { carryOut, isAsSeen, staleOutcome, type Run } from './carryOut.ts';
+import { Keeping } from './keeping.ts';
 import { CONCURRENCY, previewAll } from './plan.ts';
+import { StepWriter } from './stepWriter.ts';
 import { Report, streamOf, type Emit } from './stream.ts';
 
 export interface ExecuteOptions extends RunOptions {
@@ -39,7 +42,7 @@ export function execute(
   options: ExecuteOptions,
 ): AsyncGenerator<StreamEvent> {
   return streamOf(environment.signal, async (emit, signal) => {
-    const draft = await proposal(previewOnly(client), { ...environment, signal });
+    const draft = await proposal(previewOnly(client), { ...environment, run: options.run, signal });
     const report = new Report(draft.steps, emit, { ...environment, run: options.run });
     const run: Run = { client, environment, signal, journal: options.journal, results: new Map() };
     const settle = (step: Step, outcome: Outcome) => {
@@ -51,7 +54,7 @@ export function execute(
     const checking = progress(emit, 'checking', draft.steps.length);
     await previewAll(draft, emit, signal, async (step, evaluation) => {
       const { outcome, effect } = evaluation;
-      if (effect && options.fingerprints) {
+      if (effect && options.fingerprints && !step.keeper) {
         const seen = options.fingerprints[step.id];
         if (!(await isAsSeen(run, step, seen, evaluation)))
           settle(step, staleOutcome(evaluation, seen));
@@ -59,30 +62,46 @@ export function execute(
       const fingerprint = fingerprintOf(step, evaluation, environment);
       const fingerprinted = { ...evaluation, outcome: { ...outcome, fingerprint } };
       if (!report.has(step)) {
-        if (effect?.writes.length && !isBlocked(outcome)) pending.set(step, fingerprinted);
+        const hasWork = step.keeper ? outcome.action !== 'unchanged' : effect?.writes.length;
+        if (hasWork && succeeded(outcome)) pending.set(step, fingerprinted);
         else settle(step, fingerprinted.outcome);
       }
       checking();
     });
 
     let stopped: Stop | undefined;
-    const mustStop = (outcome: Outcome) =>
-      isBlocked(outcome) && (!options.continueOnError || outcome.error?.code === 'journal');
-    if ([...run.results.values()].some(mustStop)) stopped = 'preflight';
+    const mustStop = (step: Step, outcome = run.results.get(step.id)) => {
+      if (!outcome) return false;
+      if (step.keeper) return !succeeded(outcome);
+      return isBlocked(outcome) && (!options.continueOnError || outcome.error?.code === 'journal');
+    };
+    if (draft.steps.some((step) => mustStop(step))) stopped = 'preflight';
 
+    const kept: Keeping[] = [];
     const writing = progress(emit, 'writing', stopped ? 0 : pending.size);
     for (const stage of stagesOf(draft.steps, pending)) {
       await pLimit(CONCURRENCY).map(stage, async ([step, planned]) => {
         if (signal.aborted) stopped ??= 'cancelled';
+        if (kept.some(({ isLost }) => isLost)) stopped ??= 'failure';
         if (stopped) {
           settle(step, { ...planned.outcome, action: 'skipped', reason: SKIP_REASONS[stopped] });
           return;
         }
-        const outcome = await carryOut(run, step, planned);
-        if (mustStop(outcome)) stopped ??= 'failure';
-        settle(step, outcome);
+        const writer = new StepWriter(run, step);
+        const outcome = await carryOut(run, step, planned, writer);
+        if (mustStop(step, outcome)) stopped ??= 'failure';
+        if (step.keeper && succeeded(outcome)) {
+          kept.push(new Keeping(step, step.keeper, writer, { ...planned, outcome }));
+        } else settle(step, outcome);
         writing();
       });
+    }
+    for (const keeping of kept.toReversed()) {
+      const allWritten = [...pending.keys()].every(
+        (step) => step.keeper || succeeded(run.results.get(step.id)),
+      );
+      const isClean = !stopped && allWritten && ![...run.results.values()].some(isBlocked);
+      settle(keeping.step, await keeping.close(isClean));
     }
     const wasCut = signal.aborted && [...run.results.values()].some((r) => r.action === 'skipped');
     report.finish(stopped ?? (wasCut ? 'cancelled' : undefined));

@@ -4,7 +4,7 @@ import pLimit from 'p-limit';
 import { failed } from '../describe/failure.ts';
 import { fingerprintOf } from '../fingerprint.ts';
 import {
-  outcome,
+  skipped,
   type Draft,
   type Environment,
   type Evaluation,
@@ -55,5 +55,5 @@ export async function safely(
     ? undefined
     : await evaluate().catch((error: unknown) => failed(error, { objects: [] }));
   if (evaluation && !signal.aborted) return evaluation;
-  return { outcome: outcome('skipped', 'none', { reason: 'Cancelled.' }) };
+  return skipped('Cancelled.');
 }

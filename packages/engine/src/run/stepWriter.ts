@@ -36,6 +36,7 @@ export class StepWriter {
   readonly notices: Diagnostic[] = [];
 
   private sequence = 0;
+  private completes: WriteIntent['completes'];
   private readonly run: Surroundings;
   private readonly step: Step;
 
@@ -45,9 +46,10 @@ export class StepWriter {
   }
 
   /** Cancelling does not interrupt this: a step that has begun is better finished. */
-  async writeAll(effect: Effect): Promise<void> {
+  async writeAll(effect: Effect, action: Outcome['action']): Promise<void> {
     this.object = effect.live;
     for (const [index, write] of effect.writes.entries()) {
+      this.completes = index === effect.writes.length - 1 ? action : undefined;
       await (index === 0 ? this.write(effect, write) : this.followUp(effect, write));
       if (write.verb === 'delete' && write.wait) await this.waitUntilGone(effect);
     }
@@ -91,6 +93,8 @@ export class StepWriter {
       verb: write.verb,
       subresource: 'subresource' in write ? write.subresource : undefined,
       fieldManager: effect.fieldManager,
+      role: this.step.role,
+      completes: this.completes,
       before: effect.unreadable ? undefined : before,
       unreadable: effect.unreadable,
       expected:

@@ -58,7 +58,7 @@ export class Report {
     this.common = { dryRun: run === undefined, run, namespaces };
     this.indexes = new Map(steps.map((step, index) => [step, index]));
     this.emit = emit;
-    const listed = steps.map(({ id, ref, location }) => ({ id, ref, location }));
+    const listed = steps.map(({ id, ref, location, role }) => ({ id, ref, location, role }));
     emit({ type: 'start', cluster, ...this.common, steps: listed });
   }
 
@@ -71,9 +71,9 @@ export class Report {
   }
 
   add(step: Step, outcome: Outcome): void {
-    const { id, ref, location } = step;
+    const { id, ref, location, role } = step;
     const index = this.indexes.get(step) ?? 0;
-    const event: ObjectEvent = { type: 'object', id, index, ref, location, ...outcome };
+    const event: ObjectEvent = { type: 'object', id, index, ref, location, role, ...outcome };
     this.results.set(step, { action: outcome.action, written: outcome.written });
     this.emit(event);
   }

@@ -1,0 +1,98 @@
+import { listBundles } from '@fieldwork/engine';
+import { clientOf, inspectBundle } from '@fieldwork/runs';
+import type { Command } from 'commander';
+import { carryOut, exitCodeOf, targetOf, withHistory } from '../carryOut.ts';
+import { UsageError } from '../errors.ts';
+import { nonEmpty, outputOption, withCluster, type GlobalOptions } from '../options.ts';
+import {
+  addDeleteOptions,
+  bundleName,
+  deleteRequestOf,
+  type DeleteOptions,
+} from '../planOptions.ts';
+import { printBundle, printBundles } from '../report/bundles.ts';
+import { resultsReporter } from '../report/results.ts';
+import { note, printJson } from '../terminal.ts';
+
+interface BundleOptions extends GlobalOptions, DeleteOptions {
+  namespace?: string;
+  allNamespaces?: boolean;
+  dryRun?: boolean;
+  continueOnError?: boolean;
+  output?: 'json';
+}
+
+const HELP = `
+"fieldwork apply --bundle NAME" makes a bundle, in the namespace of -n or of the context.
+
+Examples:
+  fieldwork bundles -A
+  fieldwork bundles show shop -n prod
+  fieldwork bundles delete shop -n prod --dry-run`;
+
+function list(options: BundleOptions): Promise<void> {
+  return withCluster(options, async (cluster) => {
+    const namespace = options.allNamespaces ? undefined : (options.namespace ?? cluster.namespace);
+    const found = await listBundles(clientOf(targetOf(cluster)), namespace);
+    if (options.output === 'json') printJson(found, 2);
+    else if (found.bundles.length > 0) printBundles(found.bundles);
+    else note(namespace ? `No bundles in ${namespace}.` : 'No bundles.');
+  });
+}
+
+function show(name: string, options: BundleOptions): Promise<void> {
+  return withCluster(options, async (cluster) => {
+    const ref = { name, namespace: options.namespace ?? cluster.namespace };
+    const bundle = await withHistory(options, (records) =>
+      inspectBundle(records, targetOf(cluster), ref),
+    );
+    if (!bundle) throw new UsageError(`There is no bundle ${name} in ${ref.namespace}.`);
+    if (options.output === 'json') printJson(bundle, 2);
+    else printBundle(bundle);
+  });
+}
+
+function remove(name: string, options: BundleOptions): Promise<void> {
+  return withCluster(options, async (cluster) => {
+    const bundle = { name, namespace: options.namespace ?? cluster.namespace };
+    const request = {
+      bundle,
+      ...deleteRequestOf(options),
+      continueOnError: options.continueOnError,
+    };
+    const change = { kind: 'delete-bundle', request } as const;
+    process.exitCode = exitCodeOf(
+      await carryOut(change, cluster, options, resultsReporter(options)),
+    );
+  });
+}
+
+export function addBundlesCommand(program: Command): void {
+  const bundles = program
+    .command('bundles')
+    .description('list bundles, see their drift, or delete one')
+    .addHelpText('after', HELP);
+  const subcommand = (name: string, description: string) =>
+    bundles
+      .command(name, { isDefault: name === 'list' })
+      .description(description)
+      .option(
+        '-n, --namespace <name>',
+        "where the bundle is kept (default: the context's)",
+        nonEmpty,
+      )
+      .addOption(outputOption());
+  const optionsOf = (command: Command) => command.optsWithGlobals<BundleOptions>();
+
+  subcommand('list', 'list bundles')
+    .option('-A, --all-namespaces', 'in every namespace')
+    .action((_options, command: Command) => list(optionsOf(command)));
+  subcommand('show', "show a bundle's members, and their drift from its last manifest")
+    .argument('<name>', 'the bundle', bundleName)
+    .action((name: string, _options, command: Command) => show(name, optionsOf(command)));
+  addDeleteOptions(subcommand('delete', 'delete a bundle with all of its members'))
+    .argument('<name>', 'the bundle', bundleName)
+    .option('--dry-run', 'check with the cluster, and delete nothing')
+    .option('--continue-on-error', 'delete the rest although some deletes are not confirmed')
+    .action((name: string, _options, command: Command) => remove(name, optionsOf(command)));
+}

@@ -1,0 +1,72 @@
+import type { Conflict } from '@fieldwork/api';
+import { ownersOf, pathId, readManagedFields } from '@fieldwork/fields';
+import { objectAt, omit, withoutValue, withValue, type JsonObject } from '@fieldwork/json';
+import { asPartOf, PART_OF, PART_OF_LABEL, partOf } from '../bundle/applySet.ts';
+import { named } from '../describe/changes.ts';
+import { othersThan } from '../describe/ownership.ts';
+import { withNotices, type Evaluation } from '../step.ts';
+import { clientSideOwners } from './adoption.ts';
+import { ourEntry, type ApplyContext } from './context.ts';
+import type { Subject } from './subjects.ts';
+
+/**
+ * Evaluates an apply so that an object stays in the bundle it is in. Two bundles usually share a
+ * field manager, so the server sees no conflict when one takes the other's object. It is made one
+ * here, which only a choice that names it settles.
+ */
+export async function keepingMembership(
+  context: ApplyContext,
+  subject: Subject,
+  live: JsonObject | undefined,
+  evaluate: (subject: Subject) => Promise<Evaluation>,
+): Promise<Evaluation> {
+  const [wanted, current] = [partOf(subject.body), partOf(live)];
+  if (wanted === current) return evaluate(subject);
+  const location = subject.source.locate(['metadata', 'name']);
+  const warn = (evaluation: Evaluation, code: string, message: string) =>
+    withNotices(evaluation, [{ severity: 'warning', code, message, location }]);
+  if (current === undefined) {
+    const evaluation = await evaluate(subject);
+    const message = `Its label ${PART_OF_LABEL} makes it a member of a bundle, whose next prune may delete it. Remove the label unless that is meant.`;
+    return context.bundleId ? evaluation : warn(evaluation, 'joins-bundle', message);
+  }
+
+  const entries = readManagedFields(live);
+  const owners = ownersOf(entries, PART_OF);
+  const others = othersThan(entries, ourEntry(context, subject), ...clientSideOwners(live));
+  const isHeldByOthers = owners.length > 0 && ownersOf(others, PART_OF).length === owners.length;
+  const body = isHeldByOthers ? withoutMembership(subject.body) : asPartOf(subject.body, current);
+  if (wanted === undefined) return evaluate({ ...subject, body });
+
+  const choice = context.choices.stated(subject.id, PART_OF, [PART_OF]);
+  const resolution = choice === 'share' ? 'leave' : choice;
+  const evaluation = await evaluate(resolution === 'leave' ? { ...subject, body } : subject);
+  const { outcome } = evaluation;
+  if (outcome.action === 'failed') return evaluation;
+  const conflict: Conflict = {
+    ...named(PART_OF),
+    owners,
+    mine: wanted,
+    live: current,
+    atomic: false,
+    options: ['leave', 'take'],
+    resolution,
+    location,
+  };
+  const rest = outcome.conflicts.filter(({ path }) => pathId(path) !== pathId(PART_OF));
+  const action = resolution ? outcome.action : 'conflict';
+  return warn(
+    { ...evaluation, outcome: { ...outcome, action, conflicts: [conflict, ...rest] } },
+    'other-bundle',
+    resolution === 'take'
+      ? 'It is moved from another bundle. Remove it from that manifest too.'
+      : 'It belongs to another bundle. Leave its label and it stays there, or take the label to move it.',
+  );
+}
+
+function withoutMembership(body: JsonObject): JsonObject {
+  const path = ['metadata', 'labels'];
+  const labels = omit(objectAt(body, ...path) ?? {}, [PART_OF_LABEL]);
+  if (partOf(body) === undefined) return body;
+  return Object.keys(labels).length > 0 ? withValue(body, path, labels) : withoutValue(body, path);
+}

@@ -1,0 +1,90 @@
+import { objectId } from '@fieldwork/api';
+import { withValue, type JsonObject } from '@fieldwork/json';
+import { ApiError } from '@fieldwork/kube';
+import { aliasFor } from '../apply/elsewhere.ts';
+import { StepFailure } from '../describe/failure.ts';
+import { send } from '../send.ts';
+import { NAMESPACE } from '../stages.ts';
+import type { Effect, Evaluation, Outcome, Write } from '../step.ts';
+import type { Bookkeeping, OpenBundle } from './open.ts';
+
+// What the steps for a bundle's parent and its Lease have in common.
+
+/** What the bundle's other steps would do. */
+export interface Outlook {
+  /** Whether its namespace is among the things to create. */
+  isNewHome: boolean;
+  /** Whether the bundle is to be removed. */
+  isEnding: boolean;
+}
+
+export const homeId = ({ ref }: OpenBundle) =>
+  objectId({ apiVersion: 'v1', kind: NAMESPACE, name: ref.namespace });
+
+export const REMOVE: Write = { verb: 'delete', propagation: 'Background', wait: false };
+
+/** Forced, since runs under different field managers take turns with one bundle. */
+export const store = (body: JsonObject): Write => ({ verb: 'apply', body, force: true });
+
+export function effectOf(
+  { target }: Bookkeeping,
+  fieldManager: string,
+  live: JsonObject | undefined,
+  writes: Write[],
+): Effect {
+  const [write] = writes;
+  const expected = write?.verb === 'apply' ? write.body : undefined;
+  return {
+    target,
+    fieldManager,
+    request: null,
+    live,
+    expected,
+    changes: [],
+    withStatus: false,
+    writes,
+  };
+}
+
+/** Dry-runs each write against the object as it is. In a new namespace, checks what can be. */
+export async function check(
+  bundle: OpenBundle,
+  { target, fieldManager, live }: Effect,
+  writes: Write[],
+  isNewHome: boolean,
+): Promise<Pick<Evaluation, 'needs'> & Pick<Outcome, 'verification'>> {
+  const { client, environment } = bundle;
+  const { signal } = environment;
+  if (!isNewHome) {
+    for (const write of writes.filter(({ verb }) => live || verb !== 'delete')) {
+      await send(client.dryRun, { target, fieldManager, signal }, write, live);
+    }
+    return { verification: 'server' };
+  }
+
+  for (const verb of ['create', 'patch']) {
+    if (await client.can({ ...target, verb }, { signal })) continue;
+    const message = `A bundle needs the right to ${verb} ${target.resource.plural} in its namespace, ${target.namespace}.`;
+    throw new StepFailure('forbidden', message);
+  }
+  const needs = [homeId(bundle)];
+  const place = { namespace: 'default', name: aliasFor(target.name) };
+  try {
+    for (const write of writes.filter((each) => each.verb === 'apply')) {
+      const body = Object.entries(place).reduce(
+        (moved, [key, value]) => withValue(moved, ['metadata', key], value),
+        write.body,
+      );
+      await send(
+        client.dryRun,
+        { target: { ...target, ...place }, fieldManager, signal },
+        store(body),
+        undefined,
+      );
+    }
+    return { verification: 'stand-in', needs };
+  } catch (error) {
+    if (error instanceof ApiError) return { verification: 'none', needs };
+    throw error;
+  }
+}

@@ -1,0 +1,99 @@
+import {
+  bundleNameSchema,
+  type BundleDetail,
+  type BundleList,
+  type BundleMember,
+  type BundleRef,
+  type BundleSummary,
+  type PlanRequest,
+} from '@fieldwork/api';
+import { readManagedFields } from '@fieldwork/fields';
+import { stringAt, type JsonObject } from '@fieldwork/json';
+import { ApiError, type PreviewClient, type Reader } from '@fieldwork/kube';
+import pLimit from 'p-limit';
+import { manifestSteps } from '../apply/propose.ts';
+import { holdersOf } from '../describe/ownership.ts';
+import { CONCURRENCY } from '../run/plan.ts';
+import type { Environment, Evaluation } from '../step.ts';
+import { ID_LABEL, idOf, isOurParent, NAME_PREFIX, scopeOfParent } from './applySet.ts';
+import { holderOf } from './lease.ts';
+import { openBundle } from './open.ts';
+
+function summaryOf(ref: BundleRef, parent: JsonObject): BundleSummary {
+  const created = stringAt(parent, 'metadata', 'creationTimestamp');
+  return { ...ref, id: idOf(ref), ...scopeOfParent(ref, parent), created };
+}
+
+/** Without a namespace, those of the whole cluster. */
+export async function listBundles(
+  client: Reader,
+  namespace: string | undefined,
+  signal?: AbortSignal,
+): Promise<BundleList> {
+  const resource = await client.resolve('v1', 'ConfigMap', { signal });
+  const options = { labelSelector: ID_LABEL, metadataOnly: true, signal };
+  const { items } = await client.list({ resource, namespace }, options);
+  const bundles = items.flatMap((parent) => {
+    const name = stringAt(parent, 'metadata', 'name')?.slice(NAME_PREFIX.length) ?? '';
+    const ref = { namespace: stringAt(parent, 'metadata', 'namespace') ?? '', name };
+    const isOurs = bundleNameSchema.safeParse(name).success && isOurParent(parent, ref);
+    return isOurs ? [summaryOf(ref, parent)] : [];
+  });
+  return { bundles };
+}
+
+/** A bundle's members, and how each has drifted from the request that last applied it. */
+export async function describeBundle(
+  client: PreviewClient,
+  environment: Environment,
+  ref: BundleRef,
+  last: PlanRequest | undefined,
+): Promise<BundleDetail | undefined> {
+  const { parent, lease, members, incomplete } = await openBundle(client, environment, ref);
+  if (parent.fault instanceof ApiError) throw parent.fault;
+  if (!parent.live || parent.fault) return undefined;
+
+  const applied = last
+    ? await driftFrom(client, environment, { ...last, namespace: ref.namespace })
+    : [];
+  const ids = new Set(applied.map(({ id }) => id));
+  const rest = members
+    .filter(({ id }) => !ids.has(id))
+    .map(({ id, ref: member }): BundleMember => {
+      const reason = 'History has no manifest of this bundle to compare with.';
+      return {
+        id,
+        ref: member,
+        fields: [],
+        ...(last ? { drift: 'extra' } : { drift: 'unknown', reason }),
+      };
+    });
+  const holder = await holderOf(lease.live, environment);
+  return { ...summaryOf(ref, parent.live), holder, members: [...applied, ...rest], incomplete };
+}
+
+/** Drift is what applying it again, by force, would change. Fields that it left to others are theirs. */
+async function driftFrom(client: PreviewClient, environment: Environment, last: PlanRequest) {
+  const again = { ...last, only: undefined, forceConflicts: true, replaceImmutable: true };
+  const { steps } = await manifestSteps(again, client, environment);
+  return pLimit(CONCURRENCY).map(steps, async (step): Promise<BundleMember> => {
+    return { id: step.id, ref: step.ref, ...driftOf(await step.preview()) };
+  });
+}
+
+function driftOf({ outcome, effect }: Evaluation): Omit<BundleMember, 'id' | 'ref'> {
+  if (outcome.action === 'created') return { drift: 'missing', fields: [] };
+  if ((!effect && !outcome.diff) || effect?.unreadable) {
+    const reason = outcome.error?.message ?? outcome.reason ?? 'You may not read it.';
+    return { drift: 'unknown', reason, fields: [] };
+  }
+  const entries = readManagedFields(effect?.live);
+  const fields = outcome.changes.map(({ path, field, before, after }) => ({
+    path,
+    field,
+    wanted: after,
+    live: before,
+    owners: holdersOf(entries, path),
+  }));
+  return { drift: fields.length > 0 ? 'changed' : 'none', fields };
+}

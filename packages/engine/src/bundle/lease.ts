@@ -1,0 +1,108 @@
+import { objectId } from '@fieldwork/api';
+import { numberAt, stringAt, type JsonObject } from '@fieldwork/json';
+import { failed, StepFailure } from '../describe/failure.ts';
+import { hasMoved, versionOf } from '../preconditions.ts';
+import { Stage } from '../stages.ts';
+import { outcome, type Environment, type Evaluation, type Step } from '../step.ts';
+import { check, effectOf, REMOVE, store, type Outlook } from './bookkeeping.ts';
+import type { OpenBundle } from './open.ts';
+
+const DURATION_SECONDS = 60;
+const RENEW_MS = 15_000;
+
+const statedHolder = (lease: JsonObject | undefined) => stringAt(lease, 'spec', 'holderIdentity');
+const microTime = (time: Date) => time.toISOString().replace('Z', '000Z');
+
+/** Who holds a Lease, unless it has run out or their run is known to be over. */
+export async function holderOf(
+  lease: JsonObject | undefined,
+  environment: Environment,
+): Promise<string | undefined> {
+  const holder = statedHolder(lease);
+  const renewed = Date.parse(stringAt(lease, 'spec', 'renewTime') ?? '');
+  const seconds = numberAt(lease, 'spec', 'leaseDurationSeconds') ?? 0;
+  if (!holder || !(Date.now() < renewed + seconds * 1000)) return undefined;
+  const run = /\(run (\w+)\)$/.exec(holder)?.[1];
+  return run && (await environment.hasEnded?.(run)) ? undefined : holder;
+}
+
+/** Takes the Lease before the first write and gives it up after the last, if there is any write. */
+export function leaseStep(
+  bundle: OpenBundle,
+  fieldManager: string,
+  outlook: () => Promise<Outlook & { hasWrites: boolean }>,
+): Step {
+  const { client, environment, lease } = bundle;
+  const { apiVersion, kind, ...metadata } = lease.ref;
+  const us = `${environment.user ?? fieldManager} (run ${environment.run ?? 'preview'})`;
+  const bodyWith = (spec: JsonObject) => store({ apiVersion, kind, metadata, spec });
+  const hold = (live: JsonObject | undefined) => {
+    const renewTime = microTime(new Date());
+    const since = statedHolder(live) === us ? stringAt(live, 'spec', 'acquireTime') : undefined;
+    const times = { acquireTime: since ?? renewTime, renewTime };
+    const spec = { holderIdentity: us, leaseDurationSeconds: DURATION_SECONDS, ...times };
+    return effectOf(lease, fieldManager, live, [bodyWith(spec)]);
+  };
+
+  async function busy(current: JsonObject | undefined): Promise<StepFailure> {
+    const holder = await holderOf(current, environment);
+    const { name } = bundle.ref;
+    const message = holder
+      ? `${holder} is running the bundle ${name}. Try again when that run has ended.`
+      : `Another run of the bundle ${name} came in between. Preview again.`;
+    return new StepFailure('bundle-busy', message);
+  }
+
+  async function evaluate({ isHomeWritten }: { isHomeWritten: boolean }): Promise<Evaluation> {
+    if (lease.fault) throw lease.fault;
+    if (await holderOf(lease.live, environment)) throw await busy(lease.live);
+    const { hasWrites, isNewHome, isEnding } = await outlook();
+    if (!hasWrites) return { outcome: outcome('unchanged', 'server') };
+
+    const effect = hold(lease.live);
+    const writes = isEnding ? [...effect.writes, REMOVE] : effect.writes;
+    const { verification, needs } = await check(
+      bundle,
+      effect,
+      writes,
+      isNewHome && !isHomeWritten,
+    ).catch(async (error: unknown) => {
+      throw hasMoved(error) ? await busy(await client.get(lease.target)) : error;
+    });
+    const action = isEnding ? 'deleted' : lease.live ? 'configured' : 'created';
+    return { outcome: outcome(action, verification), effect, needs };
+  }
+
+  /** The Lease, if it is still there. Cancelling a run must not cancel this. */
+  async function stillOurs(): Promise<JsonObject | undefined> {
+    const live = await client.get(lease.target);
+    if (!live || statedHolder(live) === us) return live;
+    const taker = statedHolder(live) || 'another run';
+    throw new StepFailure('lease-lost', `The Lease ran out during this run, and ${taker} took it.`);
+  }
+
+  const look = (isHomeWritten: boolean) => () =>
+    evaluate({ isHomeWritten }).catch((error: unknown) => failed(error, { objects: [] }));
+  return {
+    id: objectId(lease.ref),
+    ref: lease.ref,
+    role: 'lease',
+    stage: Stage.lease,
+    preview: look(false),
+    async recheck() {
+      const current = await client.get(lease.target);
+      if (versionOf(current) === versionOf(lease.live)) return look(true)();
+      return failed(await busy(current), { objects: [] });
+    },
+    keeper: {
+      renewal: { everyMs: RENEW_MS, next: () => stillOurs().then((live) => live && hold(live)) },
+      async close(succeeded) {
+        const live = await stillOurs();
+        // A free Lease stays, so that its resourceVersion tells the next run of this one.
+        const write =
+          succeeded && (await outlook()).isEnding ? REMOVE : bodyWith({ holderIdentity: '' });
+        return live && effectOf(lease, fieldManager, live, [write]);
+      },
+    },
+  };
+}

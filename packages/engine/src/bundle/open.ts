@@ -1,0 +1,95 @@
+import type { BundleRef, ObjectRef } from '@fieldwork/api';
+import type { JsonObject } from '@fieldwork/json';
+import { ApiError, type PreviewClient, type Target } from '@fieldwork/kube';
+import { StepFailure } from '../describe/failure.ts';
+import type { Environment } from '../step.ts';
+import {
+  ID_LABEL,
+  isOurParent,
+  leaseRef,
+  parentRef,
+  scopeOfParent,
+  scopeOfRefs,
+  toolingOf,
+  unite,
+} from './applySet.ts';
+import { listMembers, type Membership } from './members.ts';
+
+export interface Bookkeeping {
+  ref: ObjectRef;
+  target: Target;
+  live: JsonObject | undefined;
+  /** Why it could not be read, or is not ours to write. */
+  fault?: Error;
+}
+
+/** A bundle as it stood before any of its steps was previewed. */
+export interface OpenBundle extends Membership {
+  ref: BundleRef;
+  client: PreviewClient;
+  environment: Environment;
+  lease: Bookkeeping;
+  parent: Bookkeeping;
+}
+
+/** `expected` are objects that may be members although the parent does not say so, or is lost. */
+export async function openBundle(
+  client: PreviewClient,
+  environment: Environment,
+  ref: BundleRef,
+  expected: ObjectRef[] = [],
+): Promise<OpenBundle> {
+  const { signal } = environment;
+  async function read(object: ObjectRef): Promise<Bookkeeping> {
+    const resource = await client.resolve(object.apiVersion, object.kind, { signal });
+    const target = { resource, namespace: object.namespace, name: object.name };
+    try {
+      return { ref: object, target, live: await client.get(target, { signal }) };
+    } catch (fault) {
+      if (!(fault instanceof ApiError) || fault.status !== 403) throw fault;
+      return { ref: object, target, live: undefined, fault };
+    }
+  }
+
+  // The Lease is read first: if it has not moved when it is taken, no other run came in between.
+  const lease = await read(leaseRef(ref));
+  const parent = await read(parentRef(ref));
+  const rival = parent.live ?? (await namesakeSet(client, ref, signal));
+  if (rival && !isOurParent(rival, ref))
+    parent.fault = foreign(rival, parent.live ? parent.ref.name : ref.name);
+
+  const scope = unite(scopeOfParent(ref, parent.live), scopeOfRefs(ref, expected));
+  const membership = parent.fault
+    ? { members: [], incomplete: [] }
+    : await listMembers(client, ref, scope, signal);
+  return { ref, client, environment, lease, parent, ...membership };
+}
+
+/** Whoever has a set of this name with another tool most likely means that one. */
+async function namesakeSet(
+  client: PreviewClient,
+  { namespace, name }: BundleRef,
+  signal?: AbortSignal,
+) {
+  const options = {
+    labelSelector: ID_LABEL,
+    fieldSelector: `metadata.name=${name}`,
+    metadataOnly: true,
+    signal,
+  };
+  const found = ['Secret', 'ConfigMap'].map(async (kind) => {
+    const resource = await client.resolve('v1', kind, { signal });
+    return (
+      (await client.list({ resource, namespace }, options).catch(() => undefined))?.items ?? []
+    );
+  });
+  return (await Promise.all(found)).flat()[0];
+}
+
+function foreign(parent: JsonObject, name: string): StepFailure {
+  const tool = toolingOf(parent);
+  const what = tool
+    ? `is the parent of an ApplySet that ${tool} manages`
+    : 'is in the way, and is not a bundle of ours';
+  return new StepFailure('foreign-set', `The object ${name} ${what}. Choose another bundle name.`);
+}

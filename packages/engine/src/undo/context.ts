@@ -1,0 +1,63 @@
+import type { Conflict, Resolution } from '@fieldwork/api';
+import {
+  fieldValue,
+  formatPath,
+  maskPair,
+  readManagedFields,
+  type FieldPath,
+} from '@fieldwork/fields';
+import type { JsonObject } from '@fieldwork/json';
+import type { Target } from '@fieldwork/kube';
+import type { Diagnostic } from '@fieldwork/manifest';
+import type { Choices } from '../apply/choices.ts';
+import type { Deleter } from '../deletion.ts';
+import { ifSmall, named } from '../describe/changes.ts';
+import { StepFailure } from '../describe/failure.ts';
+import { holdersOf } from '../describe/ownership.ts';
+import { send } from '../send.ts';
+import type { Write } from '../step.ts';
+import type { Trace } from './trace.ts';
+
+/** What undoing one step works with. */
+export interface UndoContext extends Deleter {
+  choices: Choices;
+  trace: Trace;
+  target: Target;
+}
+
+export const dryRun = (context: UndoContext, write: Write, live: JsonObject | undefined) =>
+  send(context.client.dryRun, context, write, live);
+
+export const notRestored = (message: string): Diagnostic => ({
+  severity: 'warning',
+  code: 'not-restored',
+  message,
+});
+
+/** Fields that were edited since the run, with the person's choice for each. */
+export function laterEdits(
+  { choices, trace }: UndoContext,
+  paths: FieldPath[],
+  live: JsonObject,
+): Conflict[] {
+  const [shownLive, shownBefore] = maskPair(live, trace.before);
+  const entries = readManagedFields(live);
+  const options: Resolution[] = ['leave', 'take'];
+  return paths.map((path) => {
+    const resolution = choices.resolve(trace.id, path, paths);
+    if (resolution === 'share') {
+      const message = `Cannot share ${formatPath(path)}: an undo either takes a later edit back or leaves it.`;
+      throw new StepFailure('invalid-choice', message);
+    }
+    const [mine, current] = [fieldValue(shownBefore, path), fieldValue(shownLive, path)];
+    return {
+      ...named(path),
+      owners: holdersOf(entries, path),
+      mine: ifSmall(mine),
+      live: ifSmall(current),
+      atomic: [mine, current].every((value) => typeof value === 'object' && value !== null),
+      options,
+      resolution,
+    };
+  });
+}

@@ -1,0 +1,105 @@
+import {
+  allFields,
+  FieldSet,
+  fieldsOf,
+  fieldValue,
+  mergeEntries,
+  ownerId,
+  readManagedFields,
+  resolvePath,
+  type FieldPath,
+  type Owner,
+  type OwnerEntry,
+} from '@fieldwork/fields';
+import { isEqual, type JsonObject } from '@fieldwork/json';
+import { shapeOf, type States } from './values.ts';
+
+/** Whether two states agree on a field. A map or item with owned parts stands for its presence alone. */
+function agreeOn(a: JsonObject, b: JsonObject, shape: FieldSet, path: FieldPath): boolean {
+  const [one, other] = [fieldValue(a, path), fieldValue(b, path)];
+  return shape.at(path).children.size > 0
+    ? (one === undefined) === (other === undefined)
+    : isEqual(one, other);
+}
+
+interface Reversal {
+  /** The object with its values put back. */
+  result: JsonObject;
+  /** Fields whose values were put back, and later edits that were left. */
+  restored: FieldPath[];
+  left: FieldPath[];
+  /** The entry that an undo's change of values is recorded under, should one have broken off there. */
+  restorer: Owner;
+}
+
+/**
+ * Who owns what after an undo. A restored field has exactly its old owners. Elsewhere, what the run
+ * did to ownership is reversed as long as the value is still the old one, and later changes stand.
+ */
+export function ownersAsBefore(states: States, reversal: Reversal): OwnerEntry[] {
+  const { result, restorer } = reversal;
+  const [restored, left] = [FieldSet.of(reversal.restored), FieldSet.of(reversal.left)];
+  const before = readManagedFields(states.before);
+  const after = readManagedFields(states.after);
+  const live = readManagedFields(states.live);
+  const shape = shapeOf(states.before, states.after, states.live);
+  const isAsBefore = (path: FieldPath) =>
+    !left.covers(path) && agreeOn(result, states.before, shape, path);
+  const survives = (path: FieldPath) =>
+    Boolean(resolvePath(result, path)) || !resolvePath(states.live, path);
+  const changed = (path: FieldPath) => !agreeOn(states.before, states.after, shape, path);
+
+  const owners = new Map([...before, ...live].map(({ owner }) => [ownerId(owner), owner]));
+  const entries = [...owners.values()].map((owner): OwnerEntry => {
+    const [had, got, has] = [
+      fieldsOf(before, owner),
+      fieldsOf(after, owner),
+      fieldsOf(live, owner),
+    ];
+    const halfUndone = ownerId(owner) === ownerId(restorer) ? has.filter(changed) : FieldSet.empty;
+    const fields = has
+      .difference(got.union(halfUndone).difference(had).filter(isAsBefore))
+      .union(had.filter((path) => (!got.has(path) || changed(path)) && isAsBefore(path)))
+      .filter((path) => !restored.covers(path) && survives(path))
+      .union(had.filter((path) => restored.covers(path)));
+    const old = before.find((entry) => ownerId(entry.owner) === ownerId(owner));
+    return { owner: old?.fields.equals(fields) ? old.owner : owner, fields };
+  });
+
+  // An old co-owner may have let go since, and a field without an owner can be deleted unasked.
+  const orphaned = allFields(live)
+    .intersection(allFields(before))
+    .difference(allFields(entries))
+    .filter(survives);
+  const holders = live.map(({ owner, fields }) => ({
+    owner,
+    fields: fields.intersection(orphaned),
+  }));
+  return mergeEntries([...entries, ...holders]);
+}
+
+/**
+ * A change of values makes its writer their owner, so a second write puts the owners right. It
+ * touches only the fields where `predicted` is not as `wanted`, and that nobody has changed between.
+ */
+export function correctionOf(predicted: JsonObject, wanted: OwnerEntry[]) {
+  const written = readManagedFields(predicted);
+  const wrong = allFields(
+    [...written, ...wanted].map(({ owner }) => {
+      const [has, should] = [fieldsOf(written, owner), fieldsOf(wanted, owner)];
+      return { owner, fields: has.difference(should).union(should.difference(has)) };
+    }),
+  );
+  if (wrong.isEmpty) return undefined;
+  const shape = allFields([...written, ...wanted]);
+  return (current: JsonObject): OwnerEntry[] => {
+    const touched = wrong.filter((path) => agreeOn(current, predicted, shape, path));
+    return mergeEntries([
+      ...wanted.map(({ owner, fields }) => ({ owner, fields: fields.intersection(touched) })),
+      ...readManagedFields(current).map(({ owner, fields }) => ({
+        owner,
+        fields: fields.difference(touched),
+      })),
+    ]);
+  };
+}

@@ -1,0 +1,211 @@
+import {
+  allFields,
+  contentOf,
+  mergeEntries,
+  readManagedFields,
+  resolvePath,
+  type OwnerEntry,
+} from '@fieldwork/fields';
+import {
+  listAt,
+  omit,
+  objectAt,
+  stringAt,
+  valueAt,
+  withoutValue,
+  withValue,
+  type Json,
+  type JsonObject,
+} from '@fieldwork/json';
+import { ApiError, UnknownKindError } from '@fieldwork/kube';
+import { heldIn, withoutDropped } from '../apply/predict.ts';
+import { contentsOf } from '../deletion.ts';
+import { changesBetween, describeChanges } from '../describe/changes.ts';
+import { describeWarnings } from '../describe/failure.ts';
+import { allocations, withoutInvented } from '../describe/invented.ts';
+import { othersThan } from '../describe/ownership.ts';
+import { uidOf } from '../preconditions.ts';
+import { groupKind } from '../stages.ts';
+import { outcome, type Evaluation, type Write } from '../step.ts';
+import { dryRun, notRestored, type UndoContext } from './context.ts';
+
+/** What these write belongs to one life of an object, such as the binding of a claim. */
+const isTransient = ({ owner }: OwnerEntry) =>
+  owner.subresource === 'status' || owner.manager === 'kube-controller-manager';
+
+/** A deleted object as it can be created again, and what of it is lost. */
+async function rebuild(context: UndoContext, old: JsonObject) {
+  const { target, trace } = context;
+  const entries = readManagedFields(old);
+  const lasting = entries.filter((entry) => !isTransient(entry));
+  const losses = ['It comes back with a new uid, and without its status.'];
+  const contents = contentsOf(trace.ref);
+  if (contents)
+    losses.push(
+      `Deleting it also deleted ${contents}: only what the run itself deleted comes back.`,
+    );
+
+  const pruned = withoutDropped(
+    old,
+    allFields(entries.filter(isTransient)),
+    heldIn(allFields(lasting)),
+  );
+  let body = contentOf(pruned, { status: !target.resource.subresources.includes('status') });
+  body = withValue(
+    body,
+    ['metadata'],
+    omit(objectAt(body, 'metadata') ?? {}, ['deletionTimestamp', 'deletionGracePeriodSeconds']),
+  );
+
+  const stated = new Set(
+    allFields(lasting)
+      .paths()
+      .map((path) => resolvePath(old, path)?.join()),
+  );
+  // The list of cluster IPs is owned as a whole.
+  const assigned = allocations(body).filter(
+    (path) => !stated.has((path[1] === 'clusterIPs' ? path.slice(0, 2) : path).join()),
+  );
+  body = assigned.toReversed().reduce(withoutValue, body);
+  if (assigned.length > 0)
+    losses.push('The addresses and ports that the cluster chose for it are chosen anew.');
+
+  if (groupKind(trace.ref) === 'Job.batch') {
+    losses.push('The Job runs again.');
+    if (valueAt(body, ['spec', 'manualSelector']) !== true) body = withoutOldUid(body, uidOf(old));
+  }
+
+  const references = listAt(body, 'metadata', 'ownerReferences');
+  const alive = await Promise.all(references.map((reference) => ownerExists(context, reference)));
+  if (alive.includes(false)) {
+    losses.push(
+      'Its references to owners that are gone are dropped, or it would be collected at once.',
+    );
+    body = withValue(
+      body,
+      ['metadata', 'ownerReferences'],
+      references.filter((_, i) => alive[i]),
+    );
+  }
+
+  const owners = lasting.map(({ owner, fields }) => ({
+    owner,
+    fields: fields.filter((path) => Boolean(resolvePath(body, path)) || !resolvePath(old, path)),
+  }));
+  const us = { manager: context.fieldManager, operation: 'Apply', apiVersion: '' } as const;
+  const writes: Write[] = [{ verb: 'apply', body, force: false }];
+  if (!allFields(owners).isEmpty) {
+    const restore = (current: JsonObject) =>
+      mergeEntries([...owners, ...othersThan(readManagedFields(current), us)]);
+    writes.push({ verb: 'set-owners', entries: restore });
+  }
+  return { body, writes, notice: notRestored(losses.join(' ')) };
+}
+
+/** The server gives a Job a selector and labels made of its uid. */
+function withoutOldUid(job: JsonObject, uid: string | undefined): JsonObject {
+  return [
+    ['metadata', 'labels'],
+    ['spec', 'template', 'metadata', 'labels'],
+  ].reduce(
+    (object, path) => {
+      const labels = Object.entries(objectAt(object, ...path) ?? {}).filter(
+        ([, value]) => value !== uid,
+      );
+      return withValue(object, path, Object.fromEntries(labels));
+    },
+    withoutValue(job, ['spec', 'selector']),
+  );
+}
+
+async function ownerExists(
+  { client, target, signal }: UndoContext,
+  reference: Json,
+): Promise<boolean> {
+  const [apiVersion = '', kind = '', name = '', uid] = ['apiVersion', 'kind', 'name', 'uid'].map(
+    (key) => stringAt(reference, key),
+  );
+  try {
+    const resource = await client.resolve(apiVersion, kind, { signal });
+    const namespace = resource.namespaced ? target.namespace : undefined;
+    return uidOf(await client.get({ resource, namespace, name }, { signal })) === uid;
+  } catch (error) {
+    if (error instanceof ApiError || error instanceof UnknownKindError) return false;
+    throw error;
+  }
+}
+
+/** Creating a deleted object again. `needs` are steps that must bring back its namespace or kind first. */
+export async function evaluateRecreation(
+  context: UndoContext,
+  old: JsonObject,
+  needs: string[],
+): Promise<Evaluation> {
+  const { target, fieldManager } = context;
+  const { body, writes, notice } = await rebuild(context, old);
+  const answer =
+    needs.length > 0
+      ? undefined
+      : await dryRun(context, { verb: 'apply', body, force: false }, undefined);
+  const expected = answer ? withoutInvented(answer.object, body, undefined) : body;
+  const withStatus = !target.resource.subresources.includes('status');
+  const message = `It will be dry-run just before it is written, because ${needs.join(' and ')} must come back first.`;
+  const notices = answer
+    ? describeWarnings(answer.warnings, { objects: [old] })
+    : [{ severity: 'info', code: 'deferred', message } as const];
+  return {
+    outcome: outcome('created', answer ? 'server' : 'none', {
+      ...describeChanges(undefined, expected, withStatus),
+      notices: [notice, ...notices],
+    }),
+    effect: {
+      target,
+      fieldManager,
+      request: body,
+      live: undefined,
+      expected,
+      changes: [],
+      withStatus,
+      writes,
+    },
+    needs,
+  };
+}
+
+/** Turns the deletion of a replacement into its exchange for the object that it replaced. */
+export async function withOldObjectBack(
+  context: UndoContext,
+  deletion: Evaluation,
+  old: JsonObject,
+): Promise<Evaluation> {
+  const { client, target, fieldManager, signal, propagation = 'Background' } = context;
+  const { effect } = deletion;
+  if (!effect) return deletion;
+  const { live, withStatus } = effect;
+  const { body, writes, notice } = await rebuild(context, old);
+  // The replacement may hold the same ports and addresses, and gives them up when it goes.
+  const probe = allocations(body).toReversed().reduce(withoutValue, body);
+  await client.dryRun.create(target, probe, { fieldManager, signal }).catch((error: unknown) => {
+    const isOnlyInTheWay =
+      error instanceof ApiError &&
+      (error.reason === 'AlreadyExists' || /exceeded quota/.test(error.message));
+    if (!isOnlyInTheWay) throw error;
+  });
+  const changes = changesBetween(live, body, withStatus);
+  return {
+    outcome: {
+      ...deletion.outcome,
+      ...describeChanges(live, body, withStatus, changes),
+      action: 'replaced',
+      verification: 'predicted',
+      notices: [notice, ...deletion.outcome.notices],
+    },
+    effect: {
+      ...effect,
+      request: [body, propagation],
+      expected: body,
+      changes,
+      writes: [{ verb: 'delete', propagation, wait: true }, ...writes],
+    },
+  };
+}

@@ -1,0 +1,87 @@
+import {
+  pathId,
+  readManagedFields,
+  sameOwnership,
+  writeManagedFields,
+  type Owner,
+} from '@fieldwork/fields';
+import { isEqual, withValue } from '@fieldwork/json';
+import { changesBetween, describeChanges } from '../describe/changes.ts';
+import { describeWarnings, immutableFields, StepFailure } from '../describe/failure.ts';
+import { describeMoves } from '../describe/ownership.ts';
+import { patchTowards } from '../send.ts';
+import { outcome, type Evaluation, type Write } from '../step.ts';
+import { dryRun, laterEdits, type UndoContext } from './context.ts';
+import { correctionOf, ownersAsBefore } from './owners.ts';
+import { changedFields, isEditedSince, withFieldsAsBefore, type States } from './values.ts';
+
+/** Putting back the values that a step changed, and then their owners. */
+export async function evaluateRevert(context: UndoContext, states: States): Promise<Evaluation> {
+  const { trace, target, fieldManager } = context;
+  const { live } = states;
+  const subresource = trace.writes.some((w) => w.subresource === 'status') ? 'status' : undefined;
+  const withStatus = subresource === 'status' || !target.resource.subresources.includes('status');
+
+  const { pending, reordered } = changedFields(states, trace.writes, withStatus);
+  const conflicts = laterEdits(
+    context,
+    pending.filter((path) => isEditedSince(states, path)),
+    live,
+  );
+  const left = conflicts.filter(({ resolution }) => resolution === 'leave').map(({ path }) => path);
+  const isLeft = new Set(left.map(pathId));
+  const restored = pending.filter((path) => !isLeft.has(pathId(path)));
+  const wanted = withFieldsAsBefore(states, restored, reordered);
+  const isOpen = conflicts.some(({ resolution }) => !resolution);
+
+  const patch: Write = { verb: 'patch', patch: patchTowards(live, wanted), subresource };
+  const hasValues = !isEqual(wanted, live);
+  const answer = hasValues
+    ? await dryRun(context, patch, live).catch((error: unknown) => {
+        const immutable = immutableFields(error).join(', ');
+        // Leaving a field may cure it, so the conflict comes first.
+        if (isOpen && immutable) return { object: wanted, warnings: [] };
+        if (!immutable) throw error;
+        const message = `${immutable} cannot be changed back. Apply the earlier manifest, replacing the object.`;
+        throw new StepFailure('not-restored', message);
+      })
+    : { object: live, warnings: [] };
+
+  const restorer: Owner = {
+    manager: fieldManager,
+    operation: 'Update',
+    apiVersion: trace.ref.apiVersion,
+    subresource,
+  };
+  const entries = ownersAsBefore(states, { result: answer.object, restored, left, restorer });
+  // An empty list would be ignored, or stop the server from tracking owners at all.
+  const correction = entries.length > 0 ? correctionOf(answer.object, entries) : undefined;
+  const setOwners: Write[] = correction ? [{ verb: 'set-owners', entries: correction }] : [];
+  if (!hasValues && setOwners[0]) {
+    const { object } = await dryRun(context, setOwners[0], live);
+    if (!sameOwnership(readManagedFields(object), entries)) {
+      throw new StepFailure('ignored', 'The server would not store this change of owners.');
+    }
+  }
+
+  const expected = correction
+    ? withValue(answer.object, ['metadata', 'managedFields'], writeManagedFields(entries))
+    : answer.object;
+  const changes = changesBetween(live, expected, withStatus);
+  const ownership = describeMoves(readManagedFields(live), readManagedFields(expected));
+  const ownershipOnly = changes.length === 0 && Boolean(ownership.moved?.length);
+  const isChange = changes.length > 0 || ownershipOnly;
+  const action = isOpen ? 'conflict' : isChange ? 'configured' : 'unchanged';
+  const writes = isChange ? [...(hasValues ? [patch] : []), ...setOwners] : [];
+  return {
+    outcome: outcome(action, hasValues ? 'predicted' : 'server', {
+      ...describeChanges(live, expected, withStatus, changes),
+      subresource,
+      ownership,
+      ownershipOnly: ownershipOnly || undefined,
+      conflicts,
+      notices: describeWarnings(answer.warnings, { objects: [live, states.before] }),
+    }),
+    effect: { target, fieldManager, request: 'undo', live, expected, changes, withStatus, writes },
+  };
+}
