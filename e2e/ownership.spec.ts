@@ -137,6 +137,8 @@ test('several fields are selected, and a manager is retired', async ({
   await expect(dialog.getByRole('listitem')).toHaveText(['.spec.selector']);
   await dialog.getByRole('radio', { name: 'kubectl-edit' }).check();
   await expect(dialog.getByRole('listitem')).toHaveText([IMAGE]);
+  await dialog.getByRole('button', { name: 'kube-controller-manager' }).click();
+  await expect(dialog.getByLabel('To', { exact: true })).toHaveValue('kube-controller-manager');
   await dialog.getByRole('button', { name: 'Cancel' }).click();
 
   const before = await shop.read();

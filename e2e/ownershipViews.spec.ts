@@ -159,7 +159,8 @@ test('pasted output gives the same views, and is neither sent nor stored', async
   await page.evaluate((text) => navigator.clipboard.writeText(text), stdout);
   await box.press('ControlOrMeta+v');
   await page.getByRole('link', { name: 'web', exact: true }).click();
-  await expect(blameLine(page, 'kubectl-edit', 'image: web:edited')).toBeVisible();
+  // kubectl sorts the keys, so the image opens its list item.
+  await expect(blameLine(page, 'kubectl-edit', '- image: web:edited')).toBeVisible();
   await page.goBack();
   await page.getByRole('link', { name: 'login', exact: true }).click();
   const key = blameLine(page, 'vault', 'key: (hidden)');

@@ -1,6 +1,6 @@
 import { stringifyJson, type Json } from '@fieldwork/json';
 import { IconCirclesRelation, IconCube, IconZoomIn } from '@tabler/icons-react';
-import type { MouseEvent } from 'react';
+import { Fragment, type MouseEvent } from 'react';
 import { managerColor, managerStyle } from '../../managers/index.ts';
 import { passes, type Filter } from '../blame/rows.ts';
 import type { Hover } from '../HoverCard.tsx';
@@ -29,6 +29,16 @@ function stripes(managers: string[]): string {
 
 const preview = (value: Json) =>
   (typeof value === 'string' ? value : stringifyJson(value)).slice(0, 80);
+
+/** Lets a long name wrap between its words: at capitals, dots and slashes. */
+function breakable(name: string) {
+  return name.split(/(?<=[a-z])(?=[A-Z])|(?<=[./])/).map((word, index) => (
+    <Fragment key={index}>
+      {index > 0 && <wbr />}
+      {word}
+    </Fragment>
+  ));
+}
 
 export function MapTile({
   tile: { node, box, isFrame },
@@ -64,6 +74,8 @@ export function MapTile({
 
   const [only] = managers.length === 1 ? managers : [];
   const isShared = !isGroup && managers.length > 1;
+  const isUpright = box.width < 48 && box.width >= 20 && box.height > 2 * box.width;
+  const isTall = !isUpright && box.height >= 96;
   const isMatch = leaves.some((leaf) => passes(leaf, filter));
   function hover({ clientX: x, currentTarget }: MouseEvent) {
     const box = currentTarget.getBoundingClientRect();
@@ -91,21 +103,22 @@ export function MapTile({
               : 'owned'
       }
       data-group={isGroup || undefined}
-      data-tall={box.height >= 96 || undefined}
+      data-tall={isTall || undefined}
+      data-upright={isUpright || undefined}
       onClick={() => onChoose(node)}
       onMouseEnter={hover}
       onMouseLeave={() => onHover(undefined)}
     >
-      {box.width >= 30 && box.height >= 18 && (
+      {(isUpright || (box.width >= 30 && box.height >= 18)) && (
         <span className={classes.title}>
-          <span className={classes.label}>{label}</span>
+          <span className={classes.label}>{isTall ? breakable(label) : label}</span>
           {isShared && <IconCirclesRelation size={13} aria-hidden />}
           {!isGroup && field.atomic && <IconCube size={13} aria-hidden />}
           {isGroup && box.width >= 70 && <span className={classes.count}>{leaves.length}</span>}
         </span>
       )}
       {box.width >= 48 && box.height >= 36 && <span className={classes.owners}>{owners}</span>}
-      {!isGroup && box.width >= 48 && box.height >= 56 && (
+      {!isGroup && box.width >= 48 && box.height >= 51 && (
         <span className={classes.value}>{preview(field.value)}</span>
       )}
       {isGroup && isMatch && managers.length > 1 && <ShareBar shares={shares} />}

@@ -6,7 +6,7 @@ import {
   type FieldPath,
   type Owner,
 } from '@fieldwork/fields';
-import { Autocomplete, Button, Group, Modal, Radio, Stack, Text } from '@mantine/core';
+import { Button, Group, Modal, Radio, Stack, Text, TextInput, UnstyledButton } from '@mantine/core';
 import { useState, type SubmitEvent } from 'react';
 import { clusterPath } from '../../api/client.ts';
 import { ManagerChip } from '../../managers/index.ts';
@@ -110,21 +110,34 @@ export function EditDialog({ draft: { type, holdings }, objectRef, owners, onClo
                 <Radio
                   key={manager}
                   value={manager}
+                  size="xs"
+                  styles={{ body: { alignItems: 'center' } }}
                   label={<ManagerChip manager={manager} plain />}
                 />
               ))}
             </Group>
           </Radio.Group>
           {wording.to && (
-            <Autocomplete
-              label={wording.to}
-              description="A manager of this object, or any other name."
-              spellCheck={false}
-              data={[...recipients].filter((manager) => manager && manager !== from)}
-              value={typed}
-              onChange={setTyped}
-              error={isCircular && 'Choose another manager than the one that owns them now.'}
-            />
+            <div>
+              <TextInput
+                label={wording.to}
+                description="A manager of this object, or any other name."
+                spellCheck={false}
+                autoComplete="off"
+                value={typed}
+                onChange={(event) => setTyped(event.currentTarget.value)}
+                error={isCircular && 'Choose another manager than the one that owns them now.'}
+              />
+              <Group gap={6} mt={8}>
+                {[...recipients]
+                  .filter((manager) => manager && manager !== from)
+                  .map((manager) => (
+                    <UnstyledButton key={manager} display="flex" onClick={() => setTyped(manager)}>
+                      <ManagerChip manager={manager} plain />
+                    </UnstyledButton>
+                  ))}
+              </Group>
+            </div>
           )}
           {writer && (
             <Callout tone="warn" title={`${from} may take its fields back`}>
