@@ -90,6 +90,21 @@ describe('scale', () => {
     expect((await t.apply(widget('w', { size: 5 }), scale)).actions).toEqual(['configured']);
     expect((await t.get(widget('w'))).spec.size).toBe(5);
   });
+
+  test('of a custom resource is not guessed when reading its CRD fails', async () => {
+    const t = await setUp({ proxied: true });
+    const { crd, widget } = widgets();
+    const properties = { size: { type: 'integer' }, replicas: { type: 'integer' } };
+    await t.apply([crd(properties, { subresources }), widget('w', { size: 1, replicas: 1 })]);
+    t.proxy.intercept(({ url }, { respond }) => {
+      if (url.includes('/customresourcedefinitions/')) respond({ status: 500, body: 'broken' });
+    });
+    const manifest = widget('w', { size: 1, replicas: 0 });
+    expect((await t.apply(manifest, { ...scale, forceConflicts: true })).actions).toEqual([
+      'failed',
+    ]);
+    expect((await t.get(manifest)).spec).toEqual({ size: 1, replicas: 1 });
+  });
 });
 
 test('another subresource, one that the kind lacks, or a missing parent writes nothing', async () => {

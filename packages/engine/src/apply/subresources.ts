@@ -8,6 +8,7 @@ import {
   type Owner,
 } from '@fieldwork/fields';
 import { isEqual, listAt, stringAt, valueAt, withValue, type JsonObject } from '@fieldwork/json';
+import { ApiError } from '@fieldwork/kube';
 import { changesBetween, describeChanges } from '../describe/changes.ts';
 import { describeWarnings, StepFailure } from '../describe/failure.ts';
 import { describeOwnership, othersThan } from '../describe/ownership.ts';
@@ -170,7 +171,9 @@ async function replicasPath(
   });
   const crd = await client
     .get({ resource, name: `${plural}.${group}` }, { signal })
-    .catch(() => undefined);
+    .catch((error: unknown) =>
+      error instanceof ApiError && error.status === 403 ? undefined : Promise.reject(error),
+    );
   const served = listAt(crd, 'spec', 'versions').find(
     (entry) => stringAt(entry, 'name') === version,
   );
