@@ -37,6 +37,25 @@ test('replicas handed to an autoscaler survive their removal from the manifest',
   });
 });
 
+test.each([
+  ['applyAs', 'its next apply claims them again', ['fieldwork', 'other']],
+  ['updateAs', 'only if it changes their values', ['fieldwork']],
+])(
+  'the former owner, writing by %s, is said to do what it then does',
+  async (how, said, owners) => {
+    const t = await setUp();
+    const theirs = configMap('c', { b: '2' });
+    const write = () =>
+      how === 'applyAs' ? t.applyAs('other', theirs) : t.updateAs('other', theirs, theirs);
+    await t.apply(configMap('c', { a: '1' }));
+    await write();
+    const edit = { type: 'transfer', fields: ['.data.b'], from: 'other', to: 'fieldwork' };
+    const { notices } = await previewAndEdit(t, theirs, edit);
+    expect(notices.find(({ code }) => code === 'source-writes').message).toContain(said);
+    expect(managersOf(await write(), 'f:data', 'f:b')).toEqual(owners);
+  },
+);
+
 test('a released key outlives its whole map being dropped', async () => {
   const t = await setUp();
   await t.apply(configMap('c', { a: '1', b: '2' }));

@@ -19,8 +19,7 @@ import { editOwnership, HOLDER, recipientOf } from './edit.ts';
 export function proposeOwnershipEdit({ ref, edit }: OwnershipPlanRequest): Proposal {
   return async (client, environment) => {
     refuseOtherGroups([ref], environment.allowedGroups);
-    const { signal } = environment;
-    const fieldManager = DEFAULT_FIELD_MANAGER;
+    const { signal, fieldManager = DEFAULT_FIELD_MANAGER } = environment;
     const recipient = recipientOf(edit, fieldManager);
 
     const step = await liveStep(client, environment, ref, Stage.workloads, async (target, live) => {
@@ -49,7 +48,7 @@ export function proposeOwnershipEdit({ ref, edit }: OwnershipPlanRequest): Propo
           ownershipOnly: true,
           ownership: describeMoves(before, after),
           notices: [
-            ...consequences(edit, recipient, after),
+            ...consequences(edit, recipient, before, after),
             ...describeWarnings(warnings, { objects: [live] }),
           ],
         }),
@@ -69,19 +68,27 @@ export function proposeOwnershipEdit({ ref, edit }: OwnershipPlanRequest): Propo
   };
 }
 
-function consequences(edit: OwnershipEdit, recipient: string, after: OwnerEntry[]): Diagnostic[] {
-  const applies = (manager: string) =>
-    after.some(({ owner }) => owner.manager === manager && owner.operation === 'Apply');
+function consequences(
+  edit: OwnershipEdit,
+  recipient: string,
+  before: OwnerEntry[],
+  after: OwnerEntry[],
+): Diagnostic[] {
+  const applies = (manager: string, entries: OwnerEntry[]) =>
+    entries.some(({ owner }) => owner.manager === manager && owner.operation === 'Apply');
   const notices: Diagnostic[] = [];
   if (recipient === HOLDER) {
     const message = `Fields that nobody else owns go to ${HOLDER}, which never writes. Left unowned, they could be deleted with their parent.`;
     notices.push({ severity: 'info', code: 'holder', message });
-  } else if (applies(recipient)) {
+  } else if (applies(recipient, after)) {
     const message = `If ${recipient} next applies this object without these fields, they are deleted or reset.`;
     notices.push({ severity: 'warning', code: 'recipient-applies', message });
   }
   if (edit.type !== 'retire') {
-    const message = `Remove these fields from what ${edit.from} writes, or its next write claims them again.`;
+    // An applier claims all that it sends; any other writer, only what it changes.
+    const message = applies(edit.from, before)
+      ? `Remove these fields from what ${edit.from} applies, or its next apply claims them again.`
+      : `${edit.from} takes these fields back only if it changes their values.`;
     notices.push({ severity: 'info', code: 'source-writes', message });
   }
   return notices;
