@@ -2,7 +2,13 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { loadKubeconfig, type Kubeconfig } from '@fieldwork/kube';
 import { examples, startSandbox, type Sandbox } from '@fieldwork/sandbox';
-import { loadConfig, startServer, type Config, type RunningServer } from '@fieldwork/server';
+import {
+  loadConfig,
+  openClusters,
+  startServer,
+  type Config,
+  type RunningServer,
+} from '@fieldwork/server';
 import { EXIT, UsageError } from './errors.ts';
 import { chooseCluster, dataDirOf, sandboxDirOf, type GlobalOptions } from './options.ts';
 import { onInterrupts } from './signals.ts';
@@ -25,8 +31,28 @@ async function configOf({ config: file, port, allowGroup }: ServeOptions): Promi
   };
 }
 
+/** A shared server never falls back on whatever kubeconfig its user happens to have. */
+async function teamClusters({ clusters = [] }: Config, options: ServeOptions) {
+  if ((options.kubeconfig ?? options.context) !== undefined) {
+    throw new UsageError(
+      `In team mode, ${options.config} names the clusters. Leave out --kubeconfig and --context.`,
+    );
+  }
+  if (options.sandbox && clusters.length > 0) {
+    throw new UsageError(`${options.config} names its own clusters. Leave out --sandbox.`);
+  }
+  if (options.sandbox) return undefined;
+  if (clusters.length > 0) return { clusters: await openClusters(clusters) };
+  throw new UsageError(`${options.config}: clusters: name at least one, or start with --sandbox.`);
+}
+
 /** Undefined when the sandbox is to be used. */
-async function ownKubeconfig({ sandbox, kubeconfig: path, context }: ServeOptions) {
+async function ownKubeconfig(
+  config: Config,
+  options: ServeOptions,
+): Promise<Kubeconfig | undefined> {
+  if (config.signIn) return teamClusters(config, options);
+  const { sandbox, kubeconfig: path, context } = options;
   if (sandbox && (path ?? context) !== undefined) {
     throw new UsageError('--sandbox is its own cluster. Leave out --kubeconfig and --context.');
   }
@@ -58,7 +84,7 @@ function start(options: ServeOptions, config: Config, kubeconfig: Kubeconfig, sa
 
 export async function serve(options: ServeOptions): Promise<void> {
   const config = await configOf(options);
-  let kubeconfig = await ownKubeconfig(options);
+  let kubeconfig = await ownKubeconfig(config, options);
   let sandbox: Sandbox | undefined;
   let server: RunningServer | undefined;
   let failure: Error | undefined;

@@ -1,13 +1,28 @@
-import express, { type Express, type RequestHandler, type Router } from 'express';
+import express, {
+  type Express,
+  type Request,
+  type RequestHandler,
+  type Response,
+  type Router,
+} from 'express';
 import type { Authenticator } from './auth.ts';
-import { requireLoopbackHost, requireSameOrigin, securityHeaders } from './guards.ts';
-import { logRequests } from './log.ts';
+import {
+  requireLoopbackHost,
+  requirePublicHost,
+  requireSameOrigin,
+  securityHeaders,
+} from './guards.ts';
+import { logRequests, named } from './log.ts';
+import type { Metrics } from './metrics.ts';
 import { API_ROOT } from './openapi.ts';
+import { probes } from './probes.ts';
 import { HttpError } from './problem.ts';
 import { sendProblems } from './respond.ts';
 import { routes } from './routes/index.ts';
 import type { Services } from './services.ts';
 import type { Web } from './web.ts';
+
+const RECHECK_MS = 5000;
 
 const notFound: RequestHandler = () => {
   throw new HttpError(404, 'not-found', `No such route. ${API_ROOT}/openapi.json lists them.`);
@@ -15,13 +30,27 @@ const notFound: RequestHandler = () => {
 
 const expressPath = (path: string) => path.replaceAll(/\{(\w+)\}/g, ':$1');
 
+/** A watch has no end of its own, and must not outlast the session or token that opened it. */
+function cutWhenSignedOut(authenticator: Authenticator, request: Request, response: Response) {
+  const timer = setInterval(() => {
+    authenticator.identify(request).catch((error: unknown) => {
+      if (error instanceof HttpError && error.status < 500) response.destroy();
+    });
+  }, RECHECK_MS);
+  return () => clearInterval(timer);
+}
+
 function apiRouter(services: Services, authenticator: Authenticator): Router {
   const router = express.Router();
   for (const route of routes) {
-    router[route.method](expressPath(route.path), async (request, response) => {
+    const name = named(API_ROOT + route.path);
+    router[route.method](expressPath(route.path), name, async (request, response) => {
       const caller = await authenticator.identify(request);
+      response.locals.user = caller.user;
       response.set('Cache-Control', 'no-store');
-      await route.serve(request, response, caller, services);
+      const watches = caller.signedIn && route.method === 'get';
+      const stopChecking = watches ? cutWhenSignedOut(authenticator, request, response) : undefined;
+      await route.serve(request, response, caller, services, authenticator).finally(stopChecking);
     });
   }
   for (const path of new Set(routes.map((route) => route.path))) {
@@ -35,13 +64,24 @@ function apiRouter(services: Services, authenticator: Authenticator): Router {
   return router;
 }
 
-export function createApp(services: Services, authenticator: Authenticator, web: Web): Express {
-  return express()
-    .set('etag', false)
-    .use(logRequests(services.log), securityHeaders(web), requireLoopbackHost)
-    .get('/healthz', (_request, response) => void response.json({ status: 'ok' }))
-    .use(API_ROOT, requireSameOrigin, apiRouter(services, authenticator))
-    .use('/api', notFound)
-    .use(authenticator.gate, web.handler, notFound)
-    .use(sendProblems(services.log));
+export function createApp(
+  services: Services,
+  authenticator: Authenticator,
+  web: Web,
+  metrics: Metrics,
+): Express {
+  const { publicUrl } = services.config;
+  const open = probes(services, metrics);
+  return (
+    express()
+      .set('etag', false)
+      .use(logRequests(services.log, publicUrl ? 'info' : 'debug'), metrics.countRequests)
+      .use(securityHeaders(web, publicUrl))
+      // In a cluster, probes name the Pod's address as their host.
+      .use(publicUrl ? [open, requirePublicHost(publicUrl)] : [requireLoopbackHost, open])
+      .use(API_ROOT, requireSameOrigin(publicUrl), apiRouter(services, authenticator))
+      .use('/api', notFound)
+      .use(authenticator.gate, web.handler, notFound)
+      .use(sendProblems(services.log))
+  );
 }

@@ -1,7 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { localUser, type Caller } from '@fieldwork/runs';
 import { parse as parseCookies } from 'cookie';
-import type { Request, RequestHandler } from 'express';
+import type { Request, RequestHandler, Response } from 'express';
 import { HttpError } from './problem.ts';
 import { tokenPage } from './tokenPage.ts';
 
@@ -11,7 +11,13 @@ export interface Authenticator {
   identify(request: Request): Promise<Caller>;
   /** Stands before the web app: signs browsers in, and turns the rest away. */
   gate: RequestHandler;
+  /** Ends the request's session, and gives the path of the page that says so. */
+  signOut(request: Request, response: Response): Promise<string>;
+  close?(): Promise<void>;
 }
+
+export const bearerOf = (request: Request) =>
+  /^Bearer +(.+)$/i.exec(request.get('authorization') ?? '')?.[1];
 
 const digest = (text: string) => createHash('sha256').update(text).digest();
 
@@ -28,7 +34,7 @@ export function tokenAuthenticator(token: string): Authenticator {
     given !== undefined && timingSafeEqual(digest(given), expected);
 
   function findCaller(request: Request): Caller | undefined {
-    const bearer = /^Bearer +(.+)$/i.exec(request.get('authorization') ?? '')?.[1];
+    const bearer = bearerOf(request);
     if (bearer) return matches(bearer) ? { user, source: 'api' } : undefined;
     const cookie = parseCookies(request.get('cookie') ?? '')[cookieName(request)];
     return matches(cookie) ? { user, source: 'page' } : undefined;
@@ -38,12 +44,15 @@ export function tokenAuthenticator(token: string): Authenticator {
     async identify(request) {
       const caller = findCaller(request);
       if (caller) return caller;
-      request.res?.set('WWW-Authenticate', 'Bearer realm="Fieldwork"');
       throw new HttpError(
         401,
         'unauthorized',
         'The token is missing or out of date. Open the URL that "fieldwork serve" printed, or send its token as "Authorization: Bearer TOKEN".',
       );
+    },
+
+    async signOut() {
+      throw new HttpError(400, 'no-session', 'Only team mode has sessions to end.');
     },
 
     gate(request, response, next) {

@@ -5,7 +5,10 @@ import { HttpError } from './problem.ts';
 /** Any port, since a tunnel may forward another. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?$/i;
 
-export function securityHeaders({ scriptNonce }: { scriptNonce?: string }): RequestHandler {
+export function securityHeaders(
+  { scriptNonce }: { scriptNonce?: string },
+  publicUrl?: string,
+): RequestHandler {
   const self = ["'self'"];
   return helmet({
     contentSecurityPolicy: {
@@ -24,7 +27,7 @@ export function securityHeaders({ scriptNonce }: { scriptNonce?: string }): Requ
         frameAncestors: ["'none'"],
       },
     },
-    strictTransportSecurity: false,
+    strictTransportSecurity: publicUrl?.startsWith('https:') ? { includeSubDomains: false } : false,
     xFrameOptions: { action: 'deny' },
   });
 }
@@ -35,11 +38,23 @@ export const requireLoopbackHost: RequestHandler = (request, _response, next) =>
   throw new HttpError(403, 'bad-host', 'Fieldwork answers only as 127.0.0.1 or localhost.');
 };
 
-/** SameSite cookies do not tell ports apart, so a page on another local port would get ours sent. */
-export const requireSameOrigin: RequestHandler = (request, _response, next) => {
-  const ours = `${request.protocol}://${request.get('host')}`;
-  const origin = request.get('origin') ?? ours;
-  const site = request.get('sec-fetch-site') ?? 'none';
-  if (origin === ours && (site === 'same-origin' || site === 'none')) return next();
-  throw new HttpError(403, 'bad-origin', "Fieldwork's API does not answer other sites' pages.");
-};
+/** A proxy must pass the Host header on. No X-Forwarded header is believed. */
+export function requirePublicHost(publicUrl: string): RequestHandler {
+  const { host, hostname, port, protocol } = new URL(publicUrl);
+  const hosts = [host, `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`];
+  return (request, _response, next) => {
+    if (hosts.includes(request.get('host')?.toLowerCase() ?? '')) return next();
+    throw new HttpError(403, 'bad-host', `Fieldwork answers only as ${publicUrl}.`);
+  };
+}
+
+/** SameSite cookies do not tell ports or sibling domains apart, so their pages would get ours sent. */
+export function requireSameOrigin(publicUrl: string | undefined): RequestHandler {
+  return (request, _response, next) => {
+    const ours = publicUrl ?? `${request.protocol}://${request.get('host')}`;
+    const origin = request.get('origin') ?? ours;
+    const site = request.get('sec-fetch-site') ?? 'none';
+    if (origin === ours && (site === 'same-origin' || site === 'none')) return next();
+    throw new HttpError(403, 'bad-origin', "Fieldwork's API does not answer other sites' pages.");
+  };
+}

@@ -1,2 +1,3 @@
-export { loadConfig, type Config } from './config.ts';
+export { openClusters } from './clusters.ts';
+export { loadConfig, parseConfig, type Config } from './config.ts';
 export { startServer, type RunningServer } from './server.ts';

@@ -1,6 +1,25 @@
 import { performance } from 'node:perf_hooks';
 import type { RequestHandler } from 'express';
-import { destination, pino, stdTimeFunctions, type Logger } from 'pino';
+import { destination, pino, stdTimeFunctions, type DestinationStream, type Logger } from 'pino';
+
+declare global {
+  namespace Express {
+    /** What the log and the metrics learn about a request while it is served. */
+    interface Locals {
+      /** A pattern, never a path as it was sent. */
+      route?: string;
+      user?: string;
+      problem?: string;
+    }
+  }
+}
+
+export function named(route: string): RequestHandler {
+  return (_request, response, next) => {
+    response.locals.route = route;
+    next();
+  };
+}
 
 export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
 
@@ -15,7 +34,10 @@ function describeError(error: unknown) {
   };
 }
 
-export function createLog(level: (typeof LOG_LEVELS)[number]): Logger {
+export function createLog(
+  level: (typeof LOG_LEVELS)[number],
+  to: DestinationStream = destination({ fd: 2, sync: true }),
+): Logger {
   return pino(
     {
       level,
@@ -24,17 +46,19 @@ export function createLog(level: (typeof LOG_LEVELS)[number]): Logger {
       formatters: { level: (label) => ({ level: label }) },
       serializers: { error: describeError },
     },
-    destination({ fd: 2, sync: true }),
+    to,
   );
 }
 
-/** Never the query, headers or body: they carry the token and manifests. */
-export function logRequests(log: Logger): RequestHandler {
+/** Never the query, headers or body: they carry tokens, codes and manifests. */
+export function logRequests(log: Logger, apiLevel: 'info' | 'debug'): RequestHandler {
   return ({ method, path }, response, next) => {
     const started = performance.now();
     response.on('close', () => {
       const ms = Math.round(performance.now() - started);
-      log.debug({ method, path, status: response.statusCode, ms }, 'request');
+      const { user, problem } = response.locals;
+      const level = path.startsWith('/api/') ? apiLevel : 'debug';
+      log[level]({ user, method, path, status: response.statusCode, problem, ms }, 'request');
     });
     next();
   };

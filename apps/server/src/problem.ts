@@ -3,6 +3,7 @@ import type { Problem } from '@fieldwork/api';
 import { Refusal } from '@fieldwork/engine';
 import { ApiError, ConnectionError, KubeconfigError, UnknownKindError } from '@fieldwork/kube';
 import { HistoryError, ShuttingDown } from '@fieldwork/runs';
+import { StoreUnavailable } from '@fieldwork/store';
 
 /** A refusal whose message is written for the caller. */
 export class HttpError extends Error {
@@ -64,6 +65,14 @@ export function toProblem(error: unknown): Problem {
     return problem(502, 'cluster-unreachable', error.message);
   }
   if (error instanceof HistoryError) return problem(503, 'history-unavailable', error.message);
+  if (error instanceof StoreUnavailable) {
+    // Its message names the database's address, and this caller may be anonymous.
+    return problem(
+      503,
+      'store-unavailable',
+      "Fieldwork's database does not answer. Try again shortly.",
+    );
+  }
   if (error instanceof ShuttingDown) return problem(503, 'shutting-down', error.message);
   // The static file server's refusals, such as of a range past the end of a file.
   if (error instanceof Error && 'expose' in error && error.expose && 'status' in error) {

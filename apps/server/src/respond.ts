@@ -35,11 +35,14 @@ export function sendProblems(log: Logger): ErrorRequestHandler {
     // The client left, and the error only says so.
     if (response.closed) return;
     const problem = toProblem(error);
-    if (problem.code === INTERNAL_ERROR) log.error({ method, path, error }, 'request failed');
-    else if (problem.status >= 500) log.warn({ method, path, code: problem.code }, problem.title);
+    const about = { user: response.locals.user, method, path };
+    response.locals.problem = problem.code;
+    if (problem.code === INTERNAL_ERROR) log.error({ ...about, error }, 'request failed');
+    else if (problem.status >= 500) log.warn({ ...about, code: problem.code }, problem.title);
 
     // Ending the socket, not the response, delivers the lines so far and shows the stream as cut.
     if (response.headersSent) return void response.socket?.end();
+    if (problem.status === 401) response.set('WWW-Authenticate', 'Bearer realm="Fieldwork"');
     response.status(problem.status).set('Cache-Control', 'no-store');
     response.setHeader('Content-Type', 'application/problem+json');
     response.end(stringifyJson(problem));

@@ -2,6 +2,7 @@ import type { Cluster, KubeClient } from '@fieldwork/kube';
 import { clientOf, type Caller, type Target } from '@fieldwork/runs';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
+import type { Authenticator } from './auth.ts';
 import { readBody, validate } from './input.ts';
 import { HttpError } from './problem.ts';
 import { sendJson, sendLines } from './respond.ts';
@@ -23,6 +24,8 @@ export interface Call<Query = unknown, Body = unknown> {
   /** The path's `{cluster}`, as the caller. */
   client: () => KubeClient;
   setHeader: (name: string, value: string) => void;
+  /** Ends the caller's session, and gives the path of the page that says so. */
+  signOut: () => Promise<string>;
 }
 
 interface Description<Query = unknown, Body = unknown, Result = unknown> {
@@ -45,6 +48,7 @@ export interface Route extends Description {
     response: Response,
     caller: Caller,
     services: Services,
+    authenticator: Authenticator,
   ) => Promise<void>;
 }
 
@@ -60,8 +64,10 @@ function defineRoute<Query, Body>(
   contentType: string,
   respond: (call: Call<Query, Body>, response: Response) => Promise<void>,
 ): Route {
-  const serve: Route['serve'] = async (request, response, caller, services) => {
+  const serve: Route['serve'] = async (request, response, caller, services, authenticator) => {
     const gone = new AbortController();
+    // The client may have left while it was being identified.
+    if (response.closed) return;
     response.on('close', () => gone.abort());
     const param = (name: string) => String(request.params[name]);
     const target = () => ({ cluster: findCluster(services, param('cluster')), caller });
@@ -87,6 +93,7 @@ function defineRoute<Query, Body>(
       target,
       client: () => clientOf(target()),
       setHeader: (name, value) => response.set(name, value),
+      signOut: () => authenticator.signOut(request, response),
     };
     await respond(call, response);
   };

@@ -1,20 +1,28 @@
 import { randomBytes } from 'node:crypto';
 import { once, setMaxListeners } from 'node:events';
 import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createRunner, loadInstallation, openHistory } from '@fieldwork/runs';
+import { createRunner, History, loadInstallation } from '@fieldwork/runs';
+import { deleteExpiredSessions } from '@fieldwork/store';
+import type { DestinationStream } from 'pino';
 import { createApp } from './app.ts';
 import { tokenAuthenticator } from './auth.ts';
-import { StartError, type Config } from './config.ts';
+import { requiringIdentity } from './clusters.ts';
+import { contradictions, StartError, type Config } from './config.ts';
 import { createLog } from './log.ts';
+import { Metrics } from './metrics.ts';
 import type { Services } from './services.ts';
+import { teamAuthenticator } from './signIn/authenticator.ts';
+import { openStore } from './store.ts';
 import { builtWeb, developmentWeb } from './web.ts';
 
-const HOST = '127.0.0.1';
+const DEFAULT_HOST = '127.0.0.1';
 const DEFAULT_PORT = 7411;
 /** How long clients get to read the end of their streams once the runs have finished. */
 const GOODBYE_MS = 2000;
+/** Above the 60 s for which common proxies reuse a connection, so that they close it first. */
+const KEEP_ALIVE_MS = 75_000;
 const EXPIRY_INTERVAL_MS = 10 * 60_000;
 
 export interface ServerOptions extends Pick<
@@ -23,63 +31,95 @@ export interface ServerOptions extends Pick<
 > {
   config: Config;
   dataDir: string;
-  /** Random by default. */
+  /** Standard error by default. */
+  logTo?: DestinationStream;
+  /** Random by default, and unused in team mode. */
   token?: string;
   web: { folder: string } | 'development';
 }
 
 export interface RunningServer {
-  /** With the token. */
+  /** The public URL in team mode; else the server's own, with the token. */
   url: string;
+  port: number;
   activeRuns(): number;
   /** Runs write nothing more, and end with their summary. */
   cancelRuns(): void;
-  /** Takes no new requests, lets runs finish, and closes. */
+  /** Turns unready, starts no new run, lets the others finish, and closes. */
   stop(): Promise<void>;
 }
 
-/** A port that was asked for must be had; the default one gives way to any that is free. */
-async function listen(server: Server, port: number | undefined): Promise<number> {
+/** A port that was asked for or published must be had; else the default gives way to any other. */
+async function listen(server: Server, config: Config): Promise<number> {
+  const { host = DEFAULT_HOST, port = DEFAULT_PORT } = config;
   try {
-    await once(server.listen(port ?? DEFAULT_PORT, HOST), 'listening');
+    await once(server.listen(port, host), 'listening');
     return (server.address() as AddressInfo).port;
   } catch (error) {
-    if (port === undefined) return listen(server, 0);
+    if (config.port === undefined && !config.signIn) return listen(server, { ...config, port: 0 });
     const { code, message } = error as NodeJS.ErrnoException;
     const cause = code === 'EADDRINUSE' ? 'another program is using it' : message;
     throw new StartError(`Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
   }
 }
 
+async function expire({ db, history, config, log }: Services): Promise<void> {
+  try {
+    await deleteExpiredSessions(db, new Date().toISOString());
+    const runs = await history.expire(config.history ?? {});
+    if (runs > 0) log.info({ runs }, 'old runs deleted');
+  } catch (error) {
+    log.error({ error }, 'old runs and sessions could not be deleted');
+  }
+}
+
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const { config, dataDir, token = randomBytes(24).toString('base64url') } = options;
+  const { signIn, publicUrl, allowedGroups, host = DEFAULT_HOST } = config;
+  const [fault] = contradictions(config);
+  if (fault) throw new StartError(fault);
   if (!/^[!-~]+$/.test(token)) {
     throw new StartError('FIELDWORK_TOKEN must be printable ASCII without spaces.');
   }
-  const log = createLog(config.logLevel ?? 'info');
-  const installation = await loadInstallation({ dataDir, allowedGroups: config.allowedGroups });
-  const history = await openHistory(installation, log);
-  const runner = createRunner(installation, history, log);
-  const stopping = new AbortController();
+  const log = createLog(config.logLevel ?? 'info', options.logTo);
+  const shared = config.database !== undefined;
+  const installation = await loadInstallation({ dataDir, allowedGroups, shared });
+  const db = await openStore(config, installation);
+  const history = new History(db, installation.secretKey, log);
+  const metrics = new Metrics();
+  const runner = metrics.countingRuns(createRunner(installation, history, log));
+  const [draining, stopping] = [new AbortController(), new AbortController()];
   setMaxListeners(0, stopping.signal);
+  const services: Services = {
+    ...options,
+    clusters: signIn ? options.clusters.map(requiringIdentity) : options.clusters,
+    db,
+    installation,
+    history,
+    runner,
+    log,
+    draining: draining.signal,
+    stopping: stopping.signal,
+  };
+  await expire(services);
+  const expiry = setInterval(() => void expire(services), EXPIRY_INTERVAL_MS).unref();
 
-  const expire = () =>
-    history.expire(config.history ?? {}).then(
-      (runs) => runs > 0 && log.info({ runs }, 'old runs deleted'),
-      (error: unknown) => log.error({ error }, 'old runs could not be deleted'),
-    );
-  await expire();
-  const expiry = setInterval(() => void expire(), EXPIRY_INTERVAL_MS).unref();
-
-  const server = createServer();
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   const web =
     options.web === 'development' ? await developmentWeb(server) : builtWeb(options.web.folder);
-  const services = { ...options, installation, history, runner, log, stopping: stopping.signal };
-  server.on('request', createApp(services, tokenAuthenticator(token), web));
+  const authenticator =
+    signIn && publicUrl
+      ? teamAuthenticator(signIn, publicUrl, services)
+      : tokenAuthenticator(token);
+  server.on('request', createApp(services, authenticator, web, metrics));
 
   async function stop(): Promise<void> {
-    const closed = new Promise((resolve) => server.close(resolve));
+    draining.abort();
     clearInterval(expiry);
+    if (signIn) log.info({ runs: runner.active() }, 'shutting down');
+    // A replica listens on meanwhile, to answer probes and let its runs be followed or cancelled.
+    if (signIn) await runner.finish();
+    const closed = new Promise((resolve) => server.close(resolve));
     await runner.finish();
     stopping.abort();
     await web.close?.();
@@ -87,15 +127,19 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     await Promise.race([closed, sleep(GOODBYE_MS, undefined, { ref: false })]);
     clearInterval(closeIdle);
     server.closeAllConnections();
+    await authenticator.close?.();
     await history.close();
   }
 
-  const port = await listen(server, config.port).catch(async (error: unknown) => {
+  const port = await listen(server, config).catch(async (error: unknown) => {
     await stop();
     throw error;
   });
+  if (signIn) log.info({ host, port, publicUrl, version: options.version }, 'listening');
+  const origin = `http://${isIPv6(host) ? `[${host}]` : host}:${port}`;
   return {
-    url: `http://${HOST}:${port}/?token=${encodeURIComponent(token)}`,
+    url: publicUrl ? `${publicUrl}/` : `${origin}/?token=${encodeURIComponent(token)}`,
+    port,
     activeRuns: () => runner.active(),
     cancelRuns: () => runner.cancelAll(),
     stop,

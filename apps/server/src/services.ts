@@ -1,7 +1,9 @@
 import type { Example } from '@fieldwork/api';
 import type { Cluster } from '@fieldwork/kube';
 import type { History, Installation, Runner } from '@fieldwork/runs';
+import type { Database } from '@fieldwork/store';
 import type { Logger } from 'pino';
+import type { Config } from './config.ts';
 
 /** What every request may use. Anything that another replica would need is in the store. */
 export interface Services {
@@ -10,9 +12,14 @@ export interface Services {
   currentCluster: string;
   /** Present when the one cluster is the sandbox. */
   sandbox?: { examples: Example[] };
+  config: Config;
+  db: Database;
   installation: Installation;
   runner: Runner;
   history: History;
   log: Logger;
+  /** Aborted when a shutdown begins. */
+  draining: AbortSignal;
+  /** Aborted when its runs have finished. */
   stopping: AbortSignal;
 }

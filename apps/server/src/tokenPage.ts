@@ -1,27 +1,8 @@
-const STYLE = `
-  :root { color-scheme: light dark; font: 15px/1.55 system-ui, sans-serif; }
-  body { display: grid; place-items: center; min-height: 90vh; margin: 0; }
-  main { max-width: 31rem; padding: 1.5rem; }
-  h1 { margin: 0 0 0.75rem; font-size: 1.35rem; }
-  code, pre { font: 0.9em ui-monospace, monospace; }
-  pre { padding: 0.7rem 0.9rem; border-radius: 6px; background: #8882; }
-  label { display: block; margin: 1.5rem 0 0.35rem; font-weight: 600; }
-  .row { display: flex; gap: 0.5rem; }
-  input, button { padding: 0.45rem 0.8rem; border: 1px solid #888; border-radius: 6px; font: inherit; }
-  input { flex: 1; min-width: 0; }
-  button { border-color: #1864ab; background: #1864ab; color: #fff; font-weight: 600; cursor: pointer; }
-`;
+import { plainPage } from './plainPage.ts';
 
 /** For a browser without the token. It holds no text from the request. */
 export function tokenPage({ rejected }: { rejected: boolean }): string {
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
-<title>Fieldwork needs its token</title>
-<style>${STYLE}</style>
-<main>
+  const body = `
   <h1>${rejected ? 'That token is not the current one' : 'Fieldwork needs its token'}</h1>
   <p>This server holds your cluster credentials, so it opens only from the address that
     <code>fieldwork serve</code> printed in your terminal:</p>
@@ -34,6 +15,6 @@ export function tokenPage({ rejected }: { rejected: boolean }): string {
       <button>Open</button>
     </div>
   </form>
-</main>
-</html>`;
+`;
+  return plainPage('Fieldwork needs its token', body);
 }

@@ -34,14 +34,17 @@ export async function allEvents(events) {
 export const actionsOf = (events) =>
   Object.fromEntries(events.filter((e) => e.type === 'object').map((e) => [e.ref.name, e.action]));
 
-export function apiAt(origin) {
+export function apiAt(
+  origin,
+  { send = fetch, headers = { authorization: `Bearer ${TOKEN}` } } = {},
+) {
   const request = (path, { body, ...init } = {}) =>
-    fetch(`${origin}/api/v1${path}`, {
+    send(`${origin}/api/v1${path}`, {
       method: body === undefined ? 'GET' : 'POST',
       body: typeof body === 'object' ? stringifyJson(body) : body,
       ...init,
       headers: {
-        authorization: `Bearer ${TOKEN}`,
+        ...headers,
         'content-type': 'application/json',
         ...init.headers,
       },

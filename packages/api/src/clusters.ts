@@ -24,11 +24,33 @@ export const sessionSchema = z.object({
   fieldManager: z.string(),
   allowedGroups: z.array(z.string()).optional(),
   examples: z.array(exampleSchema).describe('Manifests to try on the sandbox.'),
+  user: z
+    .object({ name: z.string(), groups: z.array(z.string()) })
+    .optional()
+    .describe('In team mode: the caller, as the issuer names them.'),
 });
 export type Session = z.infer<typeof sessionSchema>;
 
 export const identitySchema = z.object({ username: z.string(), groups: z.array(z.string()) });
 export type ClusterIdentity = z.infer<typeof identitySchema>;
+
+export const signedOutSchema = z.object({
+  next: z.string().describe('The path of the page to show now.'),
+});
+
+export const accessSchema = identitySchema.extend({
+  namespace: z.string(),
+  rules: z.array(
+    z.object({
+      verbs: z.array(z.string()),
+      apiGroups: z.array(z.string()),
+      resources: z.array(z.string()),
+      resourceNames: z.array(z.string()).describe('Empty for every name.'),
+    }),
+  ),
+  incomplete: z.boolean().describe('The cluster may allow more than the rules show.'),
+});
+export type Access = z.infer<typeof accessSchema>;
 
 export const namespaceListSchema = z.object({
   names: z.array(z.string()),

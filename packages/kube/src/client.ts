@@ -1,8 +1,7 @@
+import { Caches, type Cache } from './caches.ts';
 import { Connection } from './connection.ts';
-import { Discovery } from './discovery.ts';
 import type { Endpoint } from './endpoint.ts';
-import { OpenApi } from './openapi.ts';
-import { can, get, list, whoAmI } from './read.ts';
+import { can, get, list, rights, whoAmI } from './read.ts';
 import { Session } from './session.ts';
 import type { Cluster, KubeClient, PreviewClient } from './types.ts';
 import { watch } from './watch.ts';
@@ -15,16 +14,15 @@ export function createCluster(
 ): Cluster {
   let connection: Connection | undefined;
   const connect = () => (connection ??= new Connection(endpoint()));
-  const discovery = new Discovery();
-  const openApi = new OpenApi();
+  const caches = new Caches();
   return {
     ...description,
-    client: (identity) => createClient(new Session(connect, identity), discovery, openApi),
+    client: (identity) => createClient(new Session(connect, identity), caches.of(identity)),
     close: () => connection?.close(),
   };
 }
 
-function createClient(session: Session, discovery: Discovery, openApi: OpenApi): KubeClient {
+function createClient(session: Session, { discovery, openApi }: Cache): KubeClient {
   return {
     resources: (options) => discovery.resources(session, options?.fresh, options?.signal),
     resolve: (apiVersion, kind, options) =>
@@ -35,6 +33,7 @@ function createClient(session: Session, discovery: Discovery, openApi: OpenApi):
     watch: (collection, options) => watch(session, collection, options),
     whoAmI: (options) => whoAmI(session, options),
     can: (question, options) => can(session, question, options),
+    rights: (namespace, options) => rights(session, namespace, options),
     dryRun: createWriter(session, 'dryRun'),
     write: createWriter(session, 'write'),
   };

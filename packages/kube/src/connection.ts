@@ -17,7 +17,7 @@ export interface Caller {
   /** Replaces the endpoint's own impersonation. */
   impersonation?: OutgoingHttpHeaders;
   /** Replaces the endpoint's own credential and impersonation. */
-  credential?: Credential;
+  credential?: () => Promise<Credential>;
 }
 
 /** What the clients of one cluster share: its credential, sockets and request slots. */
@@ -75,7 +75,9 @@ export class Connection {
   }
 
   async #sendAuthenticated(caller: Caller, request: Request): Promise<Reply> {
-    if (caller.credential) return this.#sendOnce(request, caller.credential);
+    if (caller.credential) {
+      return this.#sendOnce(request, await unlessAborted(caller.credential(), request.signal));
+    }
     const as = caller.impersonation ?? this.endpoint.impersonation;
     let credential = await this.#credential(request);
     let reply = await this.#sendOnce(request, credential, as);

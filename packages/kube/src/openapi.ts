@@ -9,9 +9,17 @@ const INDEX_MAX_AGE_MS = 10_000;
 
 type SharedDocument = Shared<SchemaDocument | undefined>;
 
+/** By path. They are large, so identities share one copy of those that each may read. */
+export type KnownDocuments = Map<string, SchemaDocument>;
+
 export class OpenApi {
+  readonly #known: KnownDocuments;
   readonly #index = new Shared(loadIndex, INDEX_MAX_AGE_MS);
   readonly #documents = new Map<string, { hash: string; document: SharedDocument }>();
+
+  constructor(known: KnownDocuments) {
+    this.#known = known;
+  }
 
   async schemas(session: Session, apiVersion: string, signal?: AbortSignal) {
     const askedAt = performance.now();
@@ -29,7 +37,10 @@ export class OpenApi {
     const cached = this.#documents.get(path);
     if (cached?.hash === hash) return cached.document;
     const maxAge = hash ? Infinity : INDEX_MAX_AGE_MS;
-    const document = new Shared((session) => loadDocument(session, path, hash), maxAge);
+    const document = new Shared(
+      (session) => loadDocument(session, path, hash, this.#known),
+      maxAge,
+    );
     this.#documents.set(path, { hash, document });
     return document;
   }
@@ -46,9 +57,20 @@ async function loadIndex(session: Session): Promise<JsonObject> {
   return objectAt(index, 'paths') ?? {};
 }
 
-async function loadDocument(session: Session, path: string, listedHash: string) {
+async function loadDocument(
+  session: Session,
+  path: string,
+  listedHash: string,
+  known: KnownDocuments,
+) {
+  const copy = known.get(path);
   const fetch = (hash: string) =>
-    session.sendShared({ method: 'GET', path: `/openapi/v3/${path}${query({ hash })}` });
+    session.sendShared({
+      method: 'GET',
+      path: `/openapi/v3/${path}${query({ hash })}`,
+      // The server checks the caller's rights before it answers "not modified".
+      headers: copy?.hash === hash ? { 'if-none-match': `"${hash}"` } : {},
+    });
   let hash = listedHash;
   let answer = await fetch(hash);
   if (answer.status === 301) {
@@ -57,6 +79,9 @@ async function loadDocument(session: Session, path: string, listedHash: string) 
     answer = await fetch(hash);
   }
   if (answer.status === 404) return undefined;
-  const document = readBody(answer, ({ openapi }) => typeof openapi === 'string');
-  return { hash, schemas: objectAt(document, 'components', 'schemas') ?? {} };
+  if (answer.status === 304 && copy) return copy;
+  const body = readBody(answer, ({ openapi }) => typeof openapi === 'string');
+  const document = { hash, schemas: objectAt(body, 'components', 'schemas') ?? {} };
+  if (/^\w+$/.test(hash)) known.set(path, document);
+  return document;
 }

@@ -15,6 +15,7 @@ import type {
   Collection,
   ListOptions,
   Page,
+  Rights,
   Target,
   UserInfo,
 } from './types.ts';
@@ -87,6 +88,24 @@ export async function can(session: Session, question: AccessQuestion, options?: 
   const type = { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectAccessReview' };
   const status = await review(session, { ...type, spec: { resourceAttributes } }, options);
   return child(status, 'allowed') === true;
+}
+
+export async function rights(
+  session: Session,
+  namespace: string,
+  options?: CallOptions,
+): Promise<Rights> {
+  const type = { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectRulesReview' };
+  const status = await review(session, { ...type, spec: { namespace } }, options);
+  return {
+    rules: listAt(status, 'resourceRules').map((rule) => ({
+      verbs: stringsAt(rule, 'verbs'),
+      apiGroups: stringsAt(rule, 'apiGroups'),
+      resources: stringsAt(rule, 'resources'),
+      resourceNames: stringsAt(rule, 'resourceNames'),
+    })),
+    incomplete: child(status, 'incomplete') === true,
+  };
 }
 
 /** Reviews are posted, but store nothing. */

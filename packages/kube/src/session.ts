@@ -12,7 +12,12 @@ export class Session {
   constructor(connect: () => Connection, identity?: Identity) {
     this.connect = connect;
     if (identity?.type === 'token') {
-      this.#caller.credential = { authorization: bearer(identity.token), expiresAt: Infinity };
+      const { current } = identity;
+      const first = bearer(identity.token);
+      this.#caller.credential = async () => ({
+        authorization: current ? bearer(await current()) : first,
+        expiresAt: Infinity,
+      });
     } else if (identity) {
       const { user, groups } = identity;
       this.#caller.impersonation = impersonationHeaders({ user, groups });

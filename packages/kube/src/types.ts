@@ -91,6 +91,12 @@ export interface AccessQuestion extends Collection {
   name?: string;
 }
 
+export interface Rights {
+  rules: Record<'verbs' | 'apiGroups' | 'resources' | 'resourceNames', string[]>[];
+  /** Some authorizer, such as a cloud's webhook, cannot list what it allows. */
+  incomplete: boolean;
+}
+
 /** The OpenAPI v3 component schemas of one group version. */
 export interface SchemaDocument {
   hash: string;
@@ -111,6 +117,7 @@ export interface Reader {
   watch(collection: Collection, options?: WatchOptions): AsyncIterable<WatchEvent>;
   whoAmI(options?: CallOptions): Promise<UserInfo>;
   can(question: AccessQuestion, options?: CallOptions): Promise<boolean>;
+  rights(namespace: string, options?: CallOptions): Promise<Rights>;
 }
 
 export interface Writer {
@@ -132,7 +139,8 @@ export interface KubeClient extends PreviewClient {
 /** Request headers cannot be given directly, so nobody can smuggle in another identity. */
 export type Identity =
   | { type: 'impersonate'; user: string; groups: string[] }
-  | { type: 'token'; token: string };
+  /** `current` is asked before each request, for a client that may outlive `token`. */
+  | { type: 'token'; token: string; current?: () => Promise<string> };
 
 /** One kubeconfig context. */
 export interface Cluster {
@@ -140,7 +148,7 @@ export interface Cluster {
   server: string;
   /** The context's namespace, else `default`. */
   namespace: string;
-  /** Clients share the cluster's connections and discovery cache. */
+  /** Clients share the cluster's connections, and those of one identity a discovery cache. */
   client(identity?: Identity): KubeClient;
   close(): void;
 }

@@ -5,10 +5,12 @@ import type { ServeOptions } from '../serve.ts';
 
 const HELP = `
 The server listens on loopback only. Open the URL that it prints, which holds its token.
+A configuration with a signIn section turns team mode on, which may listen anywhere.
 
 Examples:
   fieldwork
   fieldwork serve --sandbox
+  fieldwork serve --config fieldwork.yaml
   fieldwork serve --context staging --port 8080 --allow-group core --allow-group apps`;
 
 export function addServeCommand(program: Command): void {

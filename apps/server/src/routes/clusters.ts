@@ -10,6 +10,7 @@ import { stringAt } from '@fieldwork/json';
 import { ApiError, type Reader } from '@fieldwork/kube';
 import { z } from 'zod';
 import { jsonRoute } from '../route.ts';
+import { accessRoutes } from './access.ts';
 
 async function listNamespaces(client: Reader, signal: AbortSignal): Promise<string[]> {
   const resource = await client.resolve('v1', 'Namespace', { signal });
@@ -25,13 +26,18 @@ async function listNamespaces(client: Reader, signal: AbortSignal): Promise<stri
 }
 
 export const clusterRoutes = [
+  ...accessRoutes,
+
   jsonRoute({
     id: 'getSession',
     method: 'get',
     path: '/session',
     summary: 'The clusters and settings of this server.',
     response: sessionSchema,
-    handle: ({ services: { version, clusters, currentCluster, sandbox, installation } }) => ({
+    handle: ({
+      caller,
+      services: { version, clusters, currentCluster, sandbox, installation },
+    }) => ({
       version,
       clusters: clusters.map(({ name, server, namespace }) => ({
         name,
@@ -43,6 +49,7 @@ export const clusterRoutes = [
       fieldManager: DEFAULT_FIELD_MANAGER,
       allowedGroups: installation.allowedGroups,
       examples: sandbox?.examples ?? [],
+      user: caller.signedIn && { name: caller.user, groups: caller.signedIn.groups },
     }),
   }),
 

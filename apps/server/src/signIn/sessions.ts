@@ -1,0 +1,117 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { seal, unseal } from '@fieldwork/runs';
+import * as store from '@fieldwork/store';
+import type { Checks, Grant, Tokens } from './issuer.ts';
+import type { Person } from './person.ts';
+
+export const SIGN_IN_MS = 10 * 60_000;
+/** Longer than the issuer's requests may take, so that a refresh token is spent only once. */
+const RENEWAL_CLAIM_MS = 45_000;
+const RENEWAL_POLL_MS = 100;
+
+export interface Session {
+  person: Person;
+  /** Kept only if some cluster takes forwarded tokens. */
+  tokens?: Tokens;
+}
+
+interface PendingSignIn extends Checks {
+  returnTo: string;
+}
+
+export const randomId = () => randomBytes(32).toString('base64url');
+const hashOf = (...parts: string[]) =>
+  createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+const inMs = (ms: number) => new Date(Date.now() + ms).toISOString();
+
+/** Sessions and pending sign-ins, in the store that all replicas share. */
+export class Sessions {
+  readonly #db: store.Database;
+  readonly #key: Uint8Array;
+  readonly #scope: string;
+  readonly #renew: (tokens: Tokens) => Promise<Grant | undefined>;
+
+  /** A session is found only under the `scope` that it was made in. */
+  constructor(
+    db: store.Database,
+    key: Uint8Array,
+    scope: string,
+    renew: (tokens: Tokens) => Promise<Grant | undefined>,
+  ) {
+    this.#db = db;
+    this.#key = key;
+    this.#scope = scope;
+    this.#renew = renew;
+  }
+
+  /** `browser` is a cookie's value, so that only the browser that began a sign-in can end it. */
+  async remember(browser: string, pending: PendingSignIn): Promise<void> {
+    const idHash = hashOf(browser, pending.state);
+    const sealed = this.#seal(idHash, pending);
+    await store.createSignIn(this.#db, { idHash, sealed, expiresAt: inMs(SIGN_IN_MS) });
+  }
+
+  async recall(browser: string, state: string): Promise<PendingSignIn | undefined> {
+    const idHash = hashOf(browser, state);
+    return this.#open(idHash, await store.takeSignIn(this.#db, idHash, inMs(0)));
+  }
+
+  async create(session: Session, lifetimeMs: number): Promise<string> {
+    const id = randomId();
+    const idHash = hashOf(this.#scope, id);
+    const sealed = this.#seal(idHash, session);
+    await store.createSession(this.#db, { idHash, sealed, expiresAt: inMs(lifetimeMs) });
+    return id;
+  }
+
+  /** The session, with its tokens renewed if they are due. One replica renews; the rest wait. */
+  async find(id: string): Promise<Session | undefined> {
+    const idHash = hashOf(this.#scope, id);
+    for (;;) {
+      const sealed = await store.readSession(this.#db, idHash, inMs(0));
+      const session = this.#open<Session>(idHash, sealed);
+      const tokens = session?.tokens;
+      if (!sealed || !tokens) return session;
+      if (Date.now() < (tokens.refresh ? tokens.renewAt : tokens.expiresAt)) return session;
+      const claim = { now: inMs(0), until: inMs(RENEWAL_CLAIM_MS) };
+      if (await store.claimRenewal(this.#db, { idHash, sealed }, claim)) {
+        return this.#renewed(idHash, { ...session, tokens });
+      }
+      if (Date.now() < tokens.expiresAt) return session;
+      await sleep(RENEWAL_POLL_MS);
+    }
+  }
+
+  end(id: string): Promise<void> {
+    return store.deleteSession(this.#db, hashOf(this.#scope, id));
+  }
+
+  async #renewed(idHash: string, session: Grant): Promise<Session | undefined> {
+    let renewed: Grant | undefined;
+    try {
+      renewed = await this.#renew(session.tokens);
+    } catch (error) {
+      // The issuer's outage ends no session, and matters only once the token has run out.
+      await store.finishRenewal(this.#db, idHash);
+      if (Date.now() < session.tokens.expiresAt) return session;
+      throw error;
+    }
+    if (renewed) await store.finishRenewal(this.#db, idHash, this.#seal(idHash, renewed));
+    else await store.deleteSession(this.#db, idHash);
+    return renewed;
+  }
+
+  #seal(idHash: string, content: object): string {
+    return seal(this.#key, `session ${idHash}`, JSON.stringify(content));
+  }
+
+  /** After a change of key, people sign in again. */
+  #open<T>(idHash: string, sealed: string | undefined): T | undefined {
+    try {
+      return sealed ? (JSON.parse(unseal(this.#key, `session ${idHash}`, sealed)) as T) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+}

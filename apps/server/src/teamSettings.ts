@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import {
+  duration,
+  fileContent,
+  list,
+  path,
+  secret,
+  section,
+  secureUrl,
+  text,
+  type Surroundings,
+} from './settings.ts';
+
+const prefix = text('a prefix such as "oidc:"')
+  .regex(/^[!-~]*$/, 'expected printable ASCII without spaces')
+  .refine((given) => !given.startsWith('system:'), 'Kubernetes keeps "system:" for itself');
+
+export const publicUrlSetting = secureUrl('https://fieldwork.example.com')
+  .refine(
+    (url) => new URL(url).pathname === '/',
+    'expected no path: Fieldwork needs a host of its own',
+  )
+  .transform((url) => new URL(url).origin);
+
+export const signInSection = (surroundings: Surroundings) =>
+  section({
+    issuer: secureUrl('https://id.example.com'),
+    clientId: text("the client's id at the issuer"),
+    clientSecret: secret(surroundings).optional(),
+    scopes: list(
+      text('a scope').regex(/^\S*$/, 'expected one scope, without spaces'),
+      'scopes',
+    ).default(['openid', 'email', 'profile']),
+    audiences: list(text('an audience'), 'audiences').optional(),
+    usernameClaim: text("a claim's name").default('email'),
+    groupsClaim: text("a claim's name").default('groups'),
+    usernamePrefix: prefix.optional(),
+    groupsPrefix: prefix.optional(),
+    sessionLifetime: duration.prefault('8h'),
+    caFile: fileContent(surroundings)
+      .refine((pem) => pem.includes('-----BEGIN CERTIFICATE-----'), 'expected certificates in PEM')
+      .optional(),
+  }).transform(({ caFile, sessionLifetime, audiences, ...rest }) => ({
+    ...rest,
+    audiences: audiences ?? [rest.clientId],
+    sessionLifetimeMs: sessionLifetime,
+    ca: caFile,
+  }));
+export type SignInSettings = z.infer<ReturnType<typeof signInSection>>;
+
+const clusterEntry = (surroundings: Surroundings) =>
+  section({
+    name: text('a name').regex(
+      /^([a-z0-9][\w.-]{0,62})?$/i,
+      'expected up to 63 letters, digits, ".", "_" and "-"',
+    ),
+    inCluster: z.boolean('expected true or false').optional(),
+    kubeconfig: path(surroundings).optional(),
+    context: text("a context's name").optional(),
+    identity: z
+      .enum(['impersonate', 'token'], 'expected impersonate or token')
+      .default('impersonate'),
+    impersonateGroups: list(text("a group's name"), 'groups').optional(),
+    namespace: text("a namespace's name")
+      .regex(/^([a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?)?$/, "expected a namespace's name")
+      .optional(),
+  })
+    .refine(({ inCluster = false, kubeconfig }) => inCluster === (kubeconfig === undefined), {
+      error: 'expected either "inCluster: true" or a kubeconfig',
+    })
+    .refine(({ inCluster, context }) => !(inCluster && context), {
+      path: ['context'],
+      error: 'goes with a kubeconfig, not with inCluster',
+    })
+    .refine(({ identity, impersonateGroups }) => identity === 'impersonate' || !impersonateGroups, {
+      path: ['impersonateGroups'],
+      error: 'goes with "identity: impersonate": a forwarded token carries all its groups',
+    });
+export type ClusterSettings = z.infer<ReturnType<typeof clusterEntry>>;
+
+export const clustersSection = (surroundings: Surroundings) =>
+  list(clusterEntry(surroundings), 'clusters').superRefine((clusters, context) => {
+    for (const [index, { name }] of clusters.entries()) {
+      if (clusters.findIndex((other) => other.name === name) === index) continue;
+      const message = `another cluster is already named "${name}"`;
+      context.addIssue({ code: 'custom', path: [index, 'name'], message });
+    }
+  });
+
+export const databaseSection = (surroundings: Surroundings) =>
+  section({
+    url: secret(surroundings, { orInline: true }).refine(
+      (url) => /^postgres(ql)?:\/\//.test(url),
+      'expected a URL such as postgres://USER:PASSWORD@HOST/DATABASE',
+    ),
+  });

@@ -1,0 +1,107 @@
+import { generateKeyPair, randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import type Provider from 'oidc-provider';
+import { createCertificate } from './certificate.ts';
+import { SandboxError } from './errors.ts';
+import { accountsPage, errorPage } from './issuerPage.ts';
+import {
+  CHOOSE_PATH,
+  claimsOf,
+  providerConfiguration,
+  SESSION_COOKIE,
+  type Account,
+  type ProviderOptions,
+} from './issuerProvider.ts';
+
+export type { Account, Client } from './issuerProvider.ts';
+
+export interface IssuerOptions extends ProviderOptions {
+  /** Any free one by default. */
+  port?: number;
+  /** kube-apiserver trusts only an issuer with TLS. */
+  tls?: boolean;
+}
+
+export interface LocalIssuer {
+  url: string;
+  /** With `tls`, its certificate as PEM. */
+  ca?: string;
+  /** A bearer token, by default for the first client. `claims` replace any, such as `aud` or `exp`. */
+  mint: (account: string, claims?: Record<string, unknown>) => Promise<string>;
+  stop: () => Promise<void>;
+}
+
+async function choose(
+  provider: Provider,
+  accounts: Account[],
+  request: IncomingMessage,
+  response: ServerResponse,
+) {
+  response.setHeader('Content-Type', 'text/html; charset=utf-8');
+  response.setHeader('Cache-Control', 'no-store');
+  try {
+    await provider.interactionDetails(request, response);
+    const accountId = new URLSearchParams(await text(request)).get('account');
+    const account = accounts.find(({ name }) => name === accountId);
+    if (!account) return void response.end(accountsPage(accounts));
+    const result = { login: { accountId: account.name }, consent: {} };
+    await provider.interactionFinished(request, response, result);
+  } catch {
+    response.writeHead(400).end(errorPage('It has expired. Open Fieldwork and sign in again.'));
+  }
+}
+
+/** An OpenID Connect provider on loopback, where anyone may sign in as any of its accounts. */
+export async function startIssuer(options: IssuerOptions): Promise<LocalIssuer> {
+  const { accounts, clients, port = 0, tokenSeconds = 3600 } = options;
+  const [{ default: OidcProvider }, { SignJWT }, { privateKey }, certificate] = await Promise.all([
+    import('oidc-provider'),
+    import('jose'),
+    promisify(generateKeyPair)('rsa', { modulusLength: 2048 }),
+    options.tls ? createCertificate('fieldwork-issuer') : undefined,
+  ]);
+  const header = { alg: 'RS256', kid: randomUUID() };
+  const key = { ...privateKey.export({ format: 'jwk' }), ...header };
+
+  const server = certificate ? createTlsServer(certificate) : createServer();
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: Error) => {
+    throw new SandboxError(`The issuer cannot listen on port ${port}: ${error.message}`);
+  });
+  const host = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const url = `${certificate ? 'https' : 'http'}://${host}`;
+  const provider = new OidcProvider(url, providerConfiguration(options, key));
+  const serveProtocol = provider.callback();
+
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    // A site that points its own name at 127.0.0.1 must not be able to sign in.
+    if (request.headers.host !== host) return void response.writeHead(403).end();
+    // It remembers nobody, so that every sign-in offers all the accounts.
+    const cookies = request.headers.cookie?.split(/; */) ?? [];
+    request.headers.cookie = cookies.filter((each) => !each.startsWith(SESSION_COOKIE)).join('; ');
+    if (request.url?.startsWith(CHOOSE_PATH)) void choose(provider, accounts, request, response);
+    else void serveProtocol(request, response);
+  });
+
+  return {
+    url,
+    ca: certificate?.cert,
+    async mint(name, claims) {
+      const account = accounts.find((each) => each.name === name);
+      if (!account) throw new SandboxError(`The issuer has no account "${name}".`);
+      const iat = Math.floor(Date.now() / 1000);
+      const standard = { iss: url, aud: clients[0]?.id, iat, exp: iat + tokenSeconds };
+      const payload = { ...claimsOf(account), ...standard, ...claims };
+      return new SignJWT(payload).setProtectedHeader(header).sign(privateKey);
+    },
+    async stop() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
