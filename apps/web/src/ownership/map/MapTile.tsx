@@ -75,7 +75,9 @@ export function MapTile({
   const [only] = managers.length === 1 ? managers : [];
   const isShared = !isGroup && managers.length > 1;
   const isUpright = box.width < 48 && box.width >= 20 && box.height > 2 * box.width;
-  const isTall = !isUpright && box.height >= 96;
+  const lines = isUpright || box.height < 66 ? 1 : box.height < 96 ? 2 : 3;
+  // On one line a key's prefix gives way first, since siblings often share it.
+  const prefix = lines === 1 && !isUpright ? label.slice(0, label.lastIndexOf('/') + 1) : '';
   const isMatch = leaves.some((leaf) => passes(leaf, filter));
   function hover({ clientX: x, currentTarget }: MouseEvent) {
     const box = currentTarget.getBoundingClientRect();
@@ -103,7 +105,7 @@ export function MapTile({
               : 'owned'
       }
       data-group={isGroup || undefined}
-      data-tall={isTall || undefined}
+      data-lines={lines}
       data-upright={isUpright || undefined}
       onClick={() => onChoose(node)}
       onMouseEnter={hover}
@@ -111,7 +113,10 @@ export function MapTile({
     >
       {(isUpright || (box.width >= 30 && box.height >= 18)) && (
         <span className={classes.title}>
-          <span className={classes.label}>{isTall ? breakable(label) : label}</span>
+          {prefix && <span className={classes.prefix}>{prefix}</span>}
+          <span className={classes.label}>
+            {lines > 1 ? breakable(label) : label.slice(prefix.length)}
+          </span>
           {isShared && <IconCirclesRelation size={13} aria-hidden />}
           {!isGroup && field.atomic && <IconCube size={13} aria-hidden />}
           {isGroup && box.width >= 70 && <span className={classes.count}>{leaves.length}</span>}
