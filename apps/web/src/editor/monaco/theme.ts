@@ -54,6 +54,7 @@ for (const [scheme, palette] of Object.entries(PALETTES)) {
       'editor.inactiveSelectionBackground': palette.selected,
       'editorLineNumber.foreground': palette.quiet,
       'editorLineNumber.activeForeground': palette.text,
+      'editorLineNumber.dimmedForeground': palette.quiet,
       'editorIndentGuide.background1': `${palette.border}80`,
       'editorIndentGuide.activeBackground1': palette.border,
       ...Object.fromEntries(
