@@ -25,8 +25,8 @@ export interface Postgres {
 }
 
 /** A real PostgreSQL on loopback, which never outlives this process. */
-export async function startPostgres({ programs }: { programs?: string } = {}): Promise<Postgres> {
-  const bin = programs ?? (await findPostgres());
+export async function startPostgres(): Promise<Postgres> {
+  const bin = await findPostgres();
   const folder = await mkdtemp(join(tmpdir(), 'fieldwork-postgres-'));
   const [data, passwordFile] = [join(folder, 'data'), join(folder, 'password')];
   const password = randomBytes(16).toString('hex');

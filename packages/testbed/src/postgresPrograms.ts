@@ -1,4 +1,5 @@
-import { mkdir, readdir, realpath } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { mkdir, readdir, realpath, rm, symlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { cacheFolder, condaInstaller, findProgram, installInto } from '@fieldwork/sandbox/binaries';
 
@@ -29,13 +30,22 @@ export async function findPostgres(env = process.env): Promise<string> {
   return installPostgres(cache, env);
 }
 
-export async function installPostgres(cache: string, env = process.env): Promise<string> {
+async function installPostgres(cache: string, env: NodeJS.ProcessEnv): Promise<string> {
   const cached = await findIn(join(cache, CACHE_NAME, 'bin'));
   if (cached) return cached;
-  const install = await condaInstaller(['postgresql'], env);
-  if (install && isRoot) await mkdir(cache, { recursive: true, mode: 0o755 });
+  const create = await condaInstaller(['postgresql'], env);
+  if (create && isRoot) await mkdir(cache, { recursive: true, mode: 0o755 });
+  // The programs remember where they were installed, so only a link to them is moved into place.
+  const home = join(cache, `postgresql-${randomUUID()}`);
+  async function install(link: string): Promise<void> {
+    await create?.(home).catch(async (error: unknown) => {
+      await rm(home, { recursive: true, force: true });
+      throw error;
+    });
+    await symlink(home, link);
+  }
   const source = { cacheName: CACHE_NAME, install };
-  const installed = install && (await installInto(cache, source, { names: 'postgres', findIn }));
+  const installed = create && (await installInto(cache, source, { names: 'postgres', findIn }));
   if (installed) return installed;
   throw new Error('The tests need PostgreSQL. Install it, or put micromamba on PATH.');
 }
