@@ -49,8 +49,8 @@ export function BundleFacts({ bundle }: { bundle: BundleDetail }) {
             </small>
           </>
         ),
-        'Kept in': bundle.namespace,
-        Namespaces: bundle.namespaces.join(', '),
+        Namespace: bundle.namespace,
+        'Also in': bundle.namespaces.filter((other) => other !== bundle.namespace).join(', '),
         Kinds: bundle.kinds.join(', '),
         Created: created && fullTime(created),
         Runs: <LatestRuns bundle={bundle} />,

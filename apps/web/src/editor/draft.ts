@@ -12,6 +12,8 @@ interface Draft {
   save: SaveState;
   /** What another screen's manifest took the place of, in memory only. */
   displaced?: string;
+  /** That manifest. While it is unedited, it is nobody's work. */
+  opened?: string;
 }
 
 let draft: Draft | undefined;
@@ -73,9 +75,15 @@ export function useDraft(): [text: string, setText: (text: string) => void] {
 
 /** Puts a manifest in the editor, ready for when the caller navigates there. */
 export function openInEditor(text: string): void {
-  const previous = current().text;
-  if (previous.trim() && previous !== text) update({ displaced: previous });
+  if (wouldDisplace(text)) update({ displaced: current().text });
+  update({ opened: text });
   setText(text);
+}
+
+/** Whether opening this manifest would take the place of something that the person wrote. */
+export function wouldDisplace(text: string): boolean {
+  const { text: present, opened } = current();
+  return present.trim() !== '' && present !== text && present !== opened;
 }
 
 function restoreDisplaced(): void {

@@ -2,7 +2,7 @@ export { editObject } from './analyser.ts';
 export { NewObjectMenu } from './controls/NewObjectMenu.tsx';
 export { OpenLiveObject } from './controls/OpenLiveObject.tsx';
 export { Outline } from './controls/Outline.tsx';
-export { openInEditor, useDraft } from './draft.ts';
+export { openInEditor, useDraft, wouldDisplace } from './draft.ts';
 export { ManifestEditor } from './ManifestEditor.tsx';
 export type { Analysis, EditorHandle, OutlineDocument, OwnerMark } from './types.ts';
 export { useAnalysis } from './useAnalysis.ts';

@@ -5,7 +5,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
 import { getJson, problemOf, runPath } from '../api/client.ts';
 import { useApplyOptions } from '../apply/options.ts';
-import { openInEditor, useDraft } from '../editor/index.ts';
+import { openInEditor, useDraft, wouldDisplace } from '../editor/index.ts';
 import { plural } from '../plan/words.ts';
 import { useTarget, useTargetHref } from '../shell/index.ts';
 import { requestOf } from './RunFacts.tsx';
@@ -33,7 +33,6 @@ export function OpenInEditor({ run: id, label }: { run: string; label: string })
   const [, navigate] = useLocation();
   const [draft] = useDraft();
   const [, setOptions] = useApplyOptions();
-  const wouldReplace = (text: string) => draft.trim() !== '' && draft !== text;
 
   function open({ run, text }: Awaited<ReturnType<typeof read>>) {
     const { namespace, fieldManager, subresource } = requestOf(run);
@@ -54,7 +53,7 @@ export function OpenInEditor({ run: id, label }: { run: string; label: string })
         aria-busy={isPending}
         leftSection={<IconPencil size={14} aria-hidden />}
         onClick={() =>
-          mutate(undefined, { onSuccess: (found) => wouldReplace(found.text) || open(found) })
+          mutate(undefined, { onSuccess: (found) => wouldDisplace(found.text) || open(found) })
         }
       >
         {label}
@@ -63,7 +62,7 @@ export function OpenInEditor({ run: id, label }: { run: string; label: string })
         <Text size="sm">{error && problemOf(error).detail}</Text>
       </Modal>
       <Modal
-        opened={!!data && wouldReplace(data.text)}
+        opened={!!data && wouldDisplace(data.text)}
         onClose={reset}
         title={<b>Replace your draft?</b>}
         centered

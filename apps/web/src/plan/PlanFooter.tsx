@@ -3,7 +3,7 @@ import { useOs } from '@mantine/hooks';
 import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
 import classes from './plan.module.css';
 import { RunLink, UndoButton } from './links.tsx';
-import { isBookkeeping, isWrite } from './rows.ts';
+import { isBookkeeping, isWrite, writesDespite } from './rows.ts';
 import type { Review } from './useReview.ts';
 import type { Run } from './useRun.ts';
 import { INTENTS, number, plural } from './words.ts';
@@ -46,7 +46,7 @@ function PlanActions({ review }: { review: Review }) {
     review;
   const isMac = useOs() === 'macos';
   const { verb, noun, at } = INTENTS[intent];
-  const changes = counted.filter(isWrite).length - blocked.filter(isWrite).length;
+  const changes = writesDespite(counted, blocked);
   const deletes = counted.filter(({ state }) => state === 'deleted').length;
   const changesRecord = rows.some((row) => row.role === 'parent' && isWrite(row));
   const isIdle = changes === 0 && !changesRecord;

@@ -10,6 +10,7 @@ import { Notices, StepFailure } from './Notices.tsx';
 import { DestroyedFields, OwnershipChanges } from './OwnershipChanges.tsx';
 import { ReadinessDetails } from './readiness/Readiness.tsx';
 import type { Row } from './rows.ts';
+import { warningsOf } from './StepRow.tsx';
 import type { Review } from './useReview.ts';
 import { VERIFICATIONS } from './words.ts';
 
@@ -53,6 +54,9 @@ export function StepDetails({ review, row, step, layout }: Props) {
   const { action, diff, ownership, error, verification } = step;
   const isAskedBelow =
     action === 'conflict' || (!review.run && error?.code === 'unconfirmed-delete');
+  const changes = diff && <Diff before={diff.before} after={diff.after} layout={layout} />;
+  // The text of an object that goes would push its warnings, and the rows after it, out of sight.
+  const hasMoreToSay = action !== 'deleted' || warningsOf(step) > 0 || step.conflicts.length > 0;
   return (
     <div className={classes.details}>
       <ReadinessDetails row={row} />
@@ -75,12 +79,22 @@ export function StepDetails({ review, row, step, layout }: Props) {
         action !== 'conflict' &&
         step.written === 'no' &&
         action !== 'unchanged' && <div className={classes.quiet}>What it would have changed:</div>}
-      {diff && <Diff before={diff.before} after={diff.after} layout={layout} />}
+      {diff && !diff.after && hasMoreToSay ? (
+        <details className={classes.fullMessage}>
+          <summary>The whole object</summary>
+          {changes}
+        </details>
+      ) : (
+        changes
+      )}
       {ownership && action !== 'created' && action !== 'conflict' && (
         <OwnershipChanges ownership={ownership} />
       )}
       <div className={classes.quiet}>
-        {action === 'unchanged' && 'The cluster already matches. '}
+        {action === 'unchanged' &&
+          (step.conflicts.length > 0
+            ? 'With these choices, nothing changes. '
+            : 'The cluster already matches. ')}
         {step.ownershipOnly && 'No value changes. '}
         {!error &&
           action !== 'skipped' &&

@@ -42,16 +42,16 @@ const isQuiet = ({ state, result, readiness }: Row) =>
   !result?.conflicts.length &&
   (readiness?.status ?? 'ready') === 'ready';
 
-function opensByItself(row: Row, { run, counted, intent }: Review, isRecord: boolean): boolean {
+function opensByItself(row: Row, { run, counted }: Review, isRecord: boolean): boolean {
   if (!isCounted(row)) return warningsOf(row.result) > 0;
   if (isStuck(row) || row.isPassedOver) return true;
   if (run && row.state === 'skipped') return false;
   if (run && !isRecord) return isUnfinished(row);
   if (counted.length === 1 || warningsOf(row.result) > 0) return true;
   if (row.result?.notices.some(({ code }) => code === 'not-restored')) return true;
-  // Where whole objects come or go as asked, the list says more than their text does.
-  const isWhole = row.state === 'created' || (row.state === 'deleted' && intent !== 'apply');
-  return !isWhole && !isQuiet(row);
+  if (row.result?.needsConfirmation || row.result?.conflicts.length) return true;
+  // Where whole objects come or go, the list says more than their text does.
+  return row.state !== 'created' && row.state !== 'deleted' && !isQuiet(row);
 }
 
 /** The up and down arrows go from one row's head to the next. */

@@ -80,6 +80,19 @@ export function isBlocked({ id, state, result }: Row, decisions: Decisions): boo
   return state === 'failed' || state === 'conflict' || isUnconfirmed;
 }
 
+/**
+ * How many rows are written if the blocked ones are passed by. A delete waits for everything else
+ * to succeed, though one that lacks its confirmation holds up only those that need one too.
+ */
+export function writesDespite(rows: Row[], blocked: Row[]): number {
+  const isUnconfirmed = ({ result }: Row) => result?.error?.code === 'unconfirmed-delete';
+  const holdsAll = !blocked.every(isUnconfirmed);
+  const isHeldBack = ({ state, result }: Row) =>
+    state === 'deleted' && (holdsAll || (blocked.length > 0 && !!result?.needsConfirmation));
+  const passedBy = new Set(blocked);
+  return rows.filter((row) => isWrite(row) && !passedBy.has(row) && !isHeldBack(row)).length;
+}
+
 /** After a run: whether the object may still differ from what was asked for. */
 export const isUnfinished = (row: Row) =>
   !isWrite(row) && row.state !== 'unchanged' && !row.isPassedOver;

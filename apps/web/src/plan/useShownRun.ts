@@ -45,7 +45,9 @@ export function useShownRun({ scope, cluster, address, watches }: Options) {
   const queryClient = useQueryClient();
   const hasReplayEnded = replay?.status === 'complete';
   useEffect(() => {
-    if (hasReplayEnded) void queryClient.invalidateQueries({ queryKey: ['history'] });
+    if (!hasReplayEnded) return;
+    for (const name of ['history', 'bundle'])
+      void queryClient.invalidateQueries({ queryKey: [name] });
   }, [hasReplayEnded, queryClient]);
 
   const cancellation = useMutation({

@@ -60,7 +60,10 @@ export function ReadinessBanner({ review }: { review: Review }) {
     !isDone && `${figures.join(', ')}.`,
     !watch.isStarted && run?.summary && 'That is how they stood when the run ended.',
     !watch.isStarted && run?.summary?.readiness?.timedOut && 'Its wait timed out.',
-    !isDone && watch.isStarted && !watch.isFollowing && 'They are no longer being followed.',
+    progressing.length > 0 &&
+      watch.isStarted &&
+      !watch.isFollowing &&
+      'They are no longer being followed.',
     watch.problem?.detail,
     isSandbox &&
       [...failed, ...progressing].some(({ ref }) => NEEDS_PODS.includes(ref.kind)) &&
