@@ -1,4 +1,5 @@
 export * from './bundles.ts';
+export * from './changeRequests.ts';
 export * from './clusters.ts';
 export * from './common.ts';
 export * from './events.ts';
@@ -8,3 +9,4 @@ export * from './readiness.ts';
 export * from './requests.ts';
 export * from './runs.ts';
 export * from './step.ts';
+export * from './teams.ts';

@@ -45,9 +45,12 @@ const deleting = {
   confirmDelete: z.array(z.string()).optional().describe('KIND/NAME of deletes that need it.'),
 };
 
+const team = z.string().optional().describe('In team mode; needed by someone in several teams.');
+
 const only = z.array(z.string()).optional().describe('Step ids, to retry just those.');
 
 export const planRequestSchema = z.strictObject({
+  team,
   manifest: z.string().optional().describe('YAML or JSON text.'),
   files: z
     .array(z.strictObject({ name: z.string(), text: z.string() }))
@@ -96,6 +99,7 @@ const ownershipEditSchema = z.discriminatedUnion('type', [
 export type OwnershipEdit = z.infer<typeof ownershipEditSchema>;
 
 export const ownershipPlanRequestSchema = z.strictObject({
+  team,
   ref: objectRefSchema,
   edit: ownershipEditSchema,
 });
@@ -107,6 +111,7 @@ export const ownershipApplyRequestSchema = ownershipPlanRequestSchema.extend(
 export type OwnershipApplyRequest = z.infer<typeof ownershipApplyRequestSchema>;
 
 export const undoPlanRequestSchema = z.strictObject({
+  team,
   run: z.string().min(1).describe('The run to reverse.'),
   ...settling,
   ...deleting,
@@ -118,6 +123,7 @@ export const undoApplyRequestSchema = undoPlanRequestSchema.extend(runOptionsSch
 export type UndoApplyRequest = z.infer<typeof undoApplyRequestSchema>;
 
 export const bundleDeletePlanRequestSchema = z.strictObject({
+  team,
   bundle: bundleRefSchema,
   ...deleting,
   only,

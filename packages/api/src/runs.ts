@@ -16,6 +16,12 @@ export type RunStatus = z.infer<typeof runStatusSchema>;
 export const runInfoSchema = z.object({
   id: z.string(),
   kind: z.string().describe('`apply`, `ownership`, `undo` or `delete-bundle`. More may be added.'),
+  team: z.string().optional(),
+  changeRequest: z
+    .object({ id: z.string(), requester: z.string(), approvedBy: z.array(z.string()) })
+    .optional()
+    .describe('The approved request that it carried out.'),
+  hidden: z.int().optional().describe('How many more steps it has, which the caller may not read.'),
   bundle: bundleRefSchema.optional(),
   undoes: z.string().optional().describe('For an undo: the run that it reverses.'),
   status: runStatusSchema.describe('`interrupted`: its process ended before the run did.'),

@@ -8,6 +8,7 @@ import {
   objectRefSchema,
   ownerSchema,
 } from './common.ts';
+import { approvalNeedSchema } from './teams.ts';
 
 export const actionSchema = z.enum([
   'created',
@@ -90,6 +91,7 @@ const stepErrorSchema = z.object({
   code: z.string().describe('Stable, for programs: `invalid`, `forbidden`, `unknown-kind`, …'),
   message: z.string().describe("The server's own words, where the server refused."),
   status: z.int().optional(),
+  rule: z.string().optional().describe('For the code `policy`: the setting that refuses it.'),
   causes: z.array(
     z.object({
       message: z.string(),
@@ -126,6 +128,16 @@ export const objectEventSchema = z.object({
     .string()
     .optional()
     .describe('The KIND/NAME to put in `confirmDelete`, for a delete that takes contents along.'),
+  approvals: z
+    .array(approvalNeedSchema)
+    .optional()
+    .describe('In team mode: it is written only through a change request with these approvals.'),
+  proposalOnly: z
+    .boolean()
+    .optional()
+    .describe(
+      'The caller may not write this object, so it was not dry-run, and can only be proposed.',
+    ),
   error: stepErrorSchema.optional(),
   notices: z.array(diagnosticSchema).describe("The server's warnings, and ours."),
   diff: z

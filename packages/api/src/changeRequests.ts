@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { objectRefSchema } from './common.ts';
+import {
+  bundleDeletePlanRequestSchema,
+  ownershipPlanRequestSchema,
+  planRequestSchema,
+  undoPlanRequestSchema,
+} from './requests.ts';
+import { actionSchema, objectEventSchema } from './step.ts';
+import { approvalNeedSchema } from './teams.ts';
+
+export const proposedChangeSchema = z.discriminatedUnion('kind', [
+  z.strictObject({ kind: z.literal('apply'), request: planRequestSchema }),
+  z.strictObject({ kind: z.literal('ownership'), request: ownershipPlanRequestSchema }),
+  z.strictObject({ kind: z.literal('undo'), request: undoPlanRequestSchema }),
+  z.strictObject({ kind: z.literal('delete-bundle'), request: bundleDeletePlanRequestSchema }),
+]);
+export type ProposedChange = z.infer<typeof proposedChangeSchema>;
+
+const proseSchema = z.string().trim().max(10_000);
+
+export const newChangeRequestSchema = z.strictObject({
+  title: z.string().trim().min(1).max(200),
+  description: proseSchema.optional(),
+  change: proposedChangeSchema.describe('The body of a plan route, and which route.'),
+});
+export type NewChangeRequest = z.infer<typeof newChangeRequestSchema>;
+
+export const changeRequestEditSchema = newChangeRequestSchema.partial();
+export type ChangeRequestEdit = z.infer<typeof changeRequestEditSchema>;
+
+export const commentSchema = z.strictObject({ text: proseSchema.min(1) });
+
+export const verdictSchema = z.strictObject({ text: proseSchema.optional() });
+
+export const approvalSchema = verdictSchema.extend({
+  revision: z.int().describe('The revision that was reviewed.'),
+});
+export type Approval = z.infer<typeof approvalSchema>;
+
+export const changeRequestStatusSchema = z.enum([
+  'open',
+  'approved',
+  'applied',
+  'rejected',
+  'withdrawn',
+]);
+export type ChangeRequestStatus = z.infer<typeof changeRequestStatusSchema>;
+
+export const changeRequestInfoSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  kind: z.string().describe('As a run has it.'),
+  status: changeRequestStatusSchema,
+  cluster: z.string(),
+  team: z.string(),
+  requester: z.string(),
+  createdAt: z.string(),
+  updatedAt: z.string(),
+  waitingFor: z.array(z.string()).describe('The teams whose approval would help.'),
+  isYourTurn: z
+    .boolean()
+    .describe('The caller can approve it, or asked for it and it is approved.'),
+  run: z.string().optional(),
+});
+export type ChangeRequestInfo = z.infer<typeof changeRequestInfoSchema>;
+
+export const changeRequestQuerySchema = z.object({
+  show: z
+    .enum(['inbox', 'open', 'closed'])
+    .default('open')
+    .describe('`inbox`: where it is your turn.'),
+  limit: z.coerce.number().int().min(1).max(200).default(50),
+  offset: z.coerce.number().int().min(0).max(1e6).default(0),
+});
+export type ChangeRequestQuery = z.infer<typeof changeRequestQuerySchema>;
+
+export const changeRequestListSchema = z.object({
+  requests: z.array(changeRequestInfoSchema).describe("Those of the caller's teams, newest first."),
+  more: z.boolean(),
+  inbox: z.int().describe('How many are waiting for the caller.'),
+});
+export type ChangeRequestList = z.infer<typeof changeRequestListSchema>;
+
+export const activitySchema = z.object({
+  type: z.enum([
+    'opened',
+    'edited',
+    'commented',
+    'approved',
+    'lapsed',
+    'rejected',
+    'withdrawn',
+    'applied',
+  ]),
+  at: z.string(),
+  user: z.string().optional().describe("Absent for `lapsed`, which is not a person's doing."),
+  text: z.string().optional(),
+  teams: z.array(z.string()).optional().describe('For whom an approval or a rejection was given.'),
+});
+export type Activity = z.infer<typeof activitySchema>;
+
+export const changeRequestDetailSchema = changeRequestInfoSchema.extend({
+  description: z.string(),
+  revision: z.int().describe('Counts each edit, and each change of the real diff.'),
+  needs: z.array(approvalNeedSchema.extend({ approvedBy: z.string().optional() })),
+  steps: z
+    .array(objectEventSchema)
+    .describe('By the latest dry run, as far as the caller may read them.'),
+  counts: z.partialRecord(actionSchema, z.int()).describe('Of `steps`.'),
+  hidden: z.int().describe('How many more steps the caller may not read.'),
+  secretKeys: z
+    .array(z.object({ ref: objectRefSchema, keys: z.array(z.string()) }))
+    .describe('The Secret keys that it sets or removes, whose values nobody is shown.'),
+  hasManifest: z.boolean().describe('Whether the caller can fetch its manifest.'),
+  activity: z.array(activitySchema),
+  may: z
+    .record(
+      z.enum(['approve', 'reject', 'edit', 'withdraw', 'apply']),
+      z.union([z.literal(true), z.string()]),
+    )
+    .describe('For each thing that the caller might do: true, or why not.'),
+});
+export type ChangeRequestDetail = z.infer<typeof changeRequestDetailSchema>;

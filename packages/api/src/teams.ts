@@ -1,0 +1,34 @@
+import { z } from 'zod';
+
+const TEAM_PREFIX = 'fieldwork:';
+
+export const managerOfTeam = (team: string): string => TEAM_PREFIX + team;
+
+export function teamOfManager(manager: string): string | undefined {
+  return manager.startsWith(TEAM_PREFIX) ? manager.slice(TEAM_PREFIX.length) : undefined;
+}
+
+export const powerSchema = z.enum(['force', 'prune', 'replace', 'edit-ownership']);
+export type Power = z.infer<typeof powerSchema>;
+
+/** A team's guard rails. In its lists, `*` stands for any run of characters. */
+export const teamSchema = z.object({
+  name: z.string(),
+  clusters: z.array(z.string()),
+  namespaces: z.array(z.string()),
+  clusterScoped: z.boolean().describe('Whether it may change objects outside namespaces.'),
+  apiGroups: z.array(z.string()).describe('The core group is `core`.'),
+  kinds: z.array(z.string()),
+  labels: z.record(z.string(), z.string()).describe('Added to everything that it applies.'),
+  may: z.array(powerSchema).describe('`prune` covers every delete.'),
+});
+export type Team = z.infer<typeof teamSchema>;
+
+export const teamListSchema = z.object({ teams: z.array(teamSchema).describe("The caller's.") });
+export type TeamList = z.infer<typeof teamListSchema>;
+
+export const approvalNeedSchema = z.object({
+  from: z.array(z.string()).describe('Teams, of which any one will do.'),
+  reason: z.string(),
+});
+export type ApprovalNeed = z.infer<typeof approvalNeedSchema>;
