@@ -364,6 +364,9 @@ importers:
 
   packages/runs:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@fieldwork/api':
         specifier: workspace:*
         version: link:../api

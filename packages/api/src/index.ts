@@ -10,3 +10,4 @@ export * from './requests.ts';
 export * from './runs.ts';
 export * from './step.ts';
 export * from './teams.ts';
+export * from './templates.ts';

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { jsonObjectSchema } from './common.ts';
+
+const templateSummarySchema = z.object({
+  name: z.string(),
+  title: z.string(),
+  description: z.string(),
+  kinds: z.array(z.string()).describe('Of the objects that it can make.'),
+});
+
+export const templateListSchema = z.object({ templates: z.array(templateSummarySchema) });
+export type TemplateList = z.infer<typeof templateListSchema>;
+
+export const templateDetailSchema = templateSummarySchema.extend({
+  parameters: jsonObjectSchema.describe('A JSON Schema.'),
+  source: z.string().describe("The template's file."),
+});
+export type TemplateDetail = z.infer<typeof templateDetailSchema>;
+
+export const renderRequestSchema = z.strictObject({
+  // Not a record: zod's would drop a key named `__proto__` without a word.
+  parameters: jsonObjectSchema
+    .refine(
+      (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+      'expected a map from names to values',
+    )
+    .optional(),
+});
+
+export const renderedTemplateSchema = z.object({
+  manifest: z.string().describe('YAML, for the `manifest` of a plan or an apply.'),
+  withheld: z
+    .array(z.object({ secret: z.string(), key: z.string() }))
+    .describe('Values left as `<fieldwork:withheld>`, which block a plan until they are replaced.'),
+});

@@ -1,0 +1,1 @@
+export { CatalogueError, loadCatalogue, type Catalogue } from './catalogue.ts';
