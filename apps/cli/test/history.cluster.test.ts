@@ -196,6 +196,27 @@ test('Secret values are in no response, output, log or stored file', async () =>
     `${CLUSTER}/object/runs?apiVersion=v1&kind=Secret&namespace=${namespace}&name=own`,
   );
   await command(['apply', '-n', namespace, '-f', '-', '--force-conflicts'], manifests[3]);
+  const bundled = { namespace, bundle: 'shop', prune: true };
+  await fetchText(`${CLUSTER}/apply`, {
+    body: { ...bundled, manifest: secret('member', `stringData: {key: ${MARKER}-3}`) },
+  });
+  await cluster.kubectl([
+    'patch',
+    'secret',
+    'member',
+    '-n',
+    namespace,
+    '-p',
+    `{"stringData": {"key": "${MARKER}-4"}}`,
+  ]);
+  await fetchText(`${CLUSTER}/bundle?namespace=${namespace}&name=shop`);
+  await command(['bundles', 'show', 'shop', '-n', namespace]);
+  await fetchText(`${CLUSTER}/apply`, { body: { ...bundled, manifest: configMap('a') } });
+  for (const { id, changed } of (await server.get('/runs')).runs) {
+    await command(['undo', id, '--dry-run']);
+    if (changed > 0)
+      await fetchText(`${CLUSTER}/undo/apply`, { body: { run: id, forceConflicts: true } });
+  }
   const input = secret('held', `stringData: {key: ${MARKER}}`);
   const killed = place.start(['apply', '-n', namespace, '-f', '-'], { input });
   await proxy.holding;
@@ -222,6 +243,6 @@ test('Secret values are in no response, output, log or stored file', async () =>
   // They are kept all the same, for undo.
   const history = await openHistory(await loadInstallation({ dataDir: place.dataDir }));
   onTestFinished(() => history.close());
-  const [{ before, after }] = await history.journal(runs.at(-2));
+  const [{ before, after }] = (await history.pastRun(runs.at(-2))).writes;
   expect([before.data.key, after.data.key]).toEqual([base64(`${MARKER}-1`), base64(`${MARKER}-2`)]);
 });

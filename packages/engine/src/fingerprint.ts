@@ -16,7 +16,7 @@ export function fingerprintOf(
   { outcome, effect, needs }: Evaluation,
   { cluster, fingerprintKey }: Environment,
 ): string | undefined {
-  if (!effect) return undefined;
+  if (!effect || outcome.proposalOnly) return undefined;
   const sign = (value: Json) =>
     createHmac('sha256', fingerprintKey).update(canonicalJson(value)).digest('base64url');
   const { ownership } = outcome;

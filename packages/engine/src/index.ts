@@ -1,9 +1,12 @@
+export { lacksRights } from './apply/proposalOnly.ts';
 export { bundleOf, proposeManifest } from './apply/propose.ts';
 export * from './browse/index.ts';
 export { describeBundle, listBundles } from './bundle/browse.ts';
 export { proposeBundleDeletion } from './bundle/remove.ts';
+export { isSameStep } from './fingerprint.ts';
 export type * from './journal.ts';
 export { proposeOwnershipEdit } from './ownership/propose.ts';
+export type { ApprovalRule, Policy } from './policy/policy.ts';
 export * from './readiness/index.ts';
 export { Refusal } from './refusal.ts';
 export { execute, type ExecuteOptions } from './run/execute.ts';

@@ -1,8 +1,15 @@
-import type { ObjectEvent, ObjectRef, Role } from '@fieldwork/api';
+import {
+  DEFAULT_FIELD_MANAGER,
+  managerOfTeam,
+  type ObjectEvent,
+  type ObjectRef,
+  type Role,
+} from '@fieldwork/api';
 import type { FieldChange, OwnerEntry } from '@fieldwork/fields';
 import type { Json, JsonObject } from '@fieldwork/json';
 import type { Patch, PreviewClient, Propagation, Target } from '@fieldwork/kube';
 import type { Diagnostic, Location } from '@fieldwork/manifest';
+import type { Policy } from './policy/policy.ts';
 
 export interface Environment {
   cluster: string;
@@ -11,14 +18,18 @@ export interface Environment {
   fingerprintKey: Uint8Array;
   /** Any group, if absent. The core group is `core` or the empty string. */
   allowedGroups?: string[];
-  /** Where it is set, every write is made under this name. */
-  fieldManager?: string;
+  /** In team mode. Every write is then made under the team's name. */
+  policy?: Policy;
   /** Who is asking and, in a run, its id: what a bundle's Lease says of its holder. */
   user?: string;
   run?: string;
   /** Whether history knows a run to be over, so that its Lease need not be waited out. */
   hasEnded?(run: string): Promise<boolean>;
   signal?: AbortSignal;
+}
+
+export function fieldManagerOf({ policy }: Environment, asked = DEFAULT_FIELD_MANAGER): string {
+  return policy ? managerOfTeam(policy.team.name) : asked;
 }
 
 /** A way to make steps. It is given a client that cannot write. */

@@ -25,11 +25,13 @@ export function inPlanOrder(report: Reporter): Reporter {
   };
 }
 
-export function noteSummary({ counts, run, dryRun, stopped, unknown, namespaces }: SummaryEvent) {
+export function noteSummary(summary: SummaryEvent) {
+  const { counts, run, dryRun, stopped, unknown, namespaces, readiness } = summary;
   const where = namespaces.length > 1 ? ` in ${namespaces.join(', ')}` : '';
   const totals = `${countsOf(counts) || 'No objects'}${where}`;
   note(run ? `${totals} (run ${run})` : totals, 'bold');
-  if (stopped && !dryRun) note(STOPS[stopped], 'yellow');
+  const wasOnlyWaiting = stopped === 'cancelled' && readiness && !counts.skipped;
+  if (stopped && !dryRun) note(wasOnlyWaiting ? 'Stopped waiting.' : STOPS[stopped], 'yellow');
   if (unknown.length > 0) note(`Check whether these were written: ${unknown.join(', ')}`, 'red');
 }
 

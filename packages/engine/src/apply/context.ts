@@ -1,4 +1,4 @@
-import type { PlanRequest } from '@fieldwork/api';
+import type { PlanRequest, Team } from '@fieldwork/api';
 import type { Owner } from '@fieldwork/fields';
 import type { JsonObject } from '@fieldwork/json';
 import type { PreviewClient } from '@fieldwork/kube';
@@ -16,6 +16,9 @@ export interface ApplyContext {
   choices: Choices;
   /** The ApplySet id that the objects are to carry. */
   bundleId: string | undefined;
+  team: Team | undefined;
+  /** Whether someone who may not write gets a preview all the same, to propose the change. */
+  mayPropose: boolean;
   signal: AbortSignal | undefined;
 }
 

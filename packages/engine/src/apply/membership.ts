@@ -8,13 +8,24 @@ import { withNotices, type Evaluation } from '../step.ts';
 import { clientSideOwners } from './adoption.ts';
 import { ourEntry, type ApplyContext } from './context.ts';
 import type { Subject } from './subjects.ts';
+import { withTeamLabels } from './teamLabels.ts';
+
+/** Evaluates an apply with the labels that are not the manifest's to choose: its team's and its bundle's. */
+export function withOurLabels(
+  context: ApplyContext,
+  subject: Subject,
+  live: JsonObject | undefined,
+  evaluate: (subject: Subject) => Promise<Evaluation>,
+): Promise<Evaluation> {
+  return keepingMembership(context, withTeamLabels(context, subject, live), live, evaluate);
+}
 
 /**
  * Evaluates an apply so that an object stays in the bundle it is in. Two bundles usually share a
  * field manager, so the server sees no conflict when one takes the other's object. It is made one
  * here, which only a choice that names it settles.
  */
-export async function keepingMembership(
+async function keepingMembership(
   context: ApplyContext,
   subject: Subject,
   live: JsonObject | undefined,

@@ -2,22 +2,26 @@ import { objectId } from '@fieldwork/api';
 import type { JsonObject } from '@fieldwork/json';
 import { ApiError } from '@fieldwork/kube';
 import { untilSteady } from '../preconditions.ts';
+import { groupKind } from '../stages.ts';
 import { outcome, withNotices, type Evaluation } from '../step.ts';
 import type { ApplyContext } from './context.ts';
 import { referencesOf } from './dependencies.ts';
 import { evaluateApply } from './evaluate.ts';
 import { LiveObjects } from './liveObjects.ts';
-import { keepingMembership } from './membership.ts';
+import { withOurLabels } from './membership.ts';
+import { evaluateProposalOnly, lacksRights } from './proposalOnly.ts';
 import { evaluateBySchema, evaluateInStandIn, notice } from './provisional.ts';
 import { refused } from './refused.ts';
 import type { Subject } from './subjects.ts';
 import { evaluateSubresource } from './subresources.ts';
+import { withTeamLabels } from './teamLabels.ts';
 import { evaluateUnreadable } from './unreadable.ts';
 
 /** Chooses how each object of a manifest is previewed, given what the others will bring. */
 export class Planner {
   private readonly context: ApplyContext;
   private readonly subjects: Map<string, Subject>;
+  private readonly limitRanges: Subject[];
   private readonly standIns: string[];
   private readonly liveObjects: LiveObjects;
   private readonly previews = new Map<string, Promise<Evaluation>>();
@@ -25,6 +29,7 @@ export class Planner {
   constructor(context: ApplyContext, subjects: Subject[], standIns: string[]) {
     this.context = context;
     this.subjects = new Map(subjects.map((subject) => [subject.id, subject]));
+    this.limitRanges = subjects.filter(({ ref }) => groupKind(ref) === 'LimitRange');
     this.standIns = standIns;
     this.liveObjects = new LiveObjects(
       context.client,
@@ -88,10 +93,27 @@ export class Planner {
     }
     if (isChangedKind)
       return deferred(await this.underChangedCrd(subject), 'its CRD changes first');
+    const limits = await this.limitRangesBefore(subject);
+    const limited = (evaluation: Evaluation): Evaluation => {
+      if (limits.length === 0 || evaluation.outcome.action !== 'created') return evaluation;
+      const message = `${limits.join(' and ')} is written first, and may add resource defaults that the diff does not show.`;
+      const noted = withNotices(evaluation, [notice(subject, 'warning', 'deferred', message)]);
+      return { ...noted, needs: [...needs, ...limits] };
+    };
     if (isNewNamespace)
-      return { ...(await evaluateInStandIn(context, subject, this.standIns)), needs };
+      return limited({
+        ...(await evaluateInStandIn(
+          context,
+          withTeamLabels(context, subject, undefined),
+          this.standIns,
+        )),
+        needs,
+      });
 
-    const evaluation = await this.evaluate(subject, { mayUseList: true });
+    const evaluation = limited(await this.evaluate(subject, { mayUseList: true }));
+    if (context.mayPropose && lacksRights(evaluation.outcome)) {
+      return evaluateProposalOnly(context, subject, await this.liveObjects.read(subject.target));
+    }
     const { error } = evaluation.outcome;
     if (error?.code !== 'not-found' && error?.code !== 'forbidden') return evaluation;
     const blocker = [[namespaceId, namespace] as const, [crdId, crd] as const].find(
@@ -114,6 +136,14 @@ export class Planner {
       await evaluateBySchema(context, subject, live),
       `${needs.join(' and ')} is still to be created`,
     );
+  }
+
+  /** For a Pod: the LimitRanges of its namespace that the manifest creates or changes. */
+  private async limitRangesBefore({ ref }: Subject): Promise<string[]> {
+    if (groupKind(ref) !== 'Pod') return [];
+    const ranges = this.limitRanges.filter((range) => range.ref.namespace === ref.namespace);
+    const previews = await Promise.all(ranges.map((range) => this.preview(range)));
+    return ranges.filter((_, i) => previews[i]?.effect?.writes.length).map(({ id }) => id);
   }
 
   /** The new schema judges it. The present CRD still gives the diff, where it accepts the object. */
@@ -158,7 +188,7 @@ export class Planner {
       if (live instanceof ApiError) return evaluateUnreadable(context, subject, live);
       return request.subresource
         ? evaluateSubresource(context, subject, live, request.subresource)
-        : keepingMembership(context, subject, live, (s) => evaluateApply(context, s, live));
+        : withOurLabels(context, subject, live, (s) => evaluateApply(context, s, live));
     });
   }
 }

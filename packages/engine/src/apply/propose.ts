@@ -1,10 +1,4 @@
-import {
-  bundleNameSchema,
-  DEFAULT_FIELD_MANAGER,
-  objectId,
-  type BundleRef,
-  type PlanRequest,
-} from '@fieldwork/api';
+import { bundleNameSchema, objectId, type BundleRef, type PlanRequest } from '@fieldwork/api';
 import type { PreviewClient } from '@fieldwork/kube';
 import { readManifest } from '@fieldwork/manifest';
 import { asPartOf, idOf, leaseRef, parentRef } from '../bundle/applySet.ts';
@@ -16,7 +10,7 @@ import { refuseOtherGroups } from '../groups.ts';
 import { selectionOf } from '../only.ts';
 import { Refusal } from '../refusal.ts';
 import { stageOf } from '../stages.ts';
-import type { Environment, Proposal, Step } from '../step.ts';
+import { fieldManagerOf, type Environment, type Proposal, type Step } from '../step.ts';
 import { Choices } from './choices.ts';
 import { errorSubject } from './context.ts';
 import { Planner } from './planner.ts';
@@ -84,7 +78,7 @@ export async function manifestSteps(
   client: PreviewClient,
   environment: Environment,
 ) {
-  const fieldManager = environment.fieldManager ?? request.fieldManager ?? DEFAULT_FIELD_MANAGER;
+  const fieldManager = fieldManagerOf(environment, request.fieldManager);
   const bundle = bundleOf(request, environment.namespace);
   const bookkeeping = bundle ? [parentRef(bundle), leaseRef(bundle)] : [];
   refuseOddOptions(request);
@@ -113,7 +107,9 @@ export async function manifestSteps(
   const wanted = subjects.filter(selectionOf(request.only, bundle ? undefined : subjects));
 
   const choices = new Choices(request);
-  const context = { client, request, fieldManager, choices, bundleId, signal: environment.signal };
+  const { policy, run, signal } = environment;
+  const teamwork = { team: policy?.team, mayPropose: policy !== undefined && run === undefined };
+  const context = { client, request, fieldManager, choices, bundleId, signal, ...teamwork };
   const standIns = new Set([
     request.namespace || environment.namespace,
     environment.namespace,

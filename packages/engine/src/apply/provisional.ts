@@ -1,5 +1,5 @@
 import { allFields, fieldsOf, readManagedFields, resolvePath } from '@fieldwork/fields';
-import { isObject, type JsonObject } from '@fieldwork/json';
+import { isObject, stringAt, type JsonObject } from '@fieldwork/json';
 import { ApiError } from '@fieldwork/kube';
 import type { Diagnostic } from '@fieldwork/manifest';
 import { changesBetween, describeChanges } from '../describe/changes.ts';
@@ -9,7 +9,7 @@ import { othersThan } from '../describe/ownership.ts';
 import { outcome, withNotices, type Evaluation, type Outcome } from '../step.ts';
 import { effectOn, errorSubject, ourEntry, type ApplyContext } from './context.ts';
 import { aliasFor, dryRunElsewhere } from './elsewhere.ts';
-import { keepingMembership } from './membership.ts';
+import { withOurLabels } from './membership.ts';
 import { heldIn, overlay, withoutDropped } from './predict.ts';
 import { causesOf, refused } from './refused.ts';
 import { schemaFindings } from './schemaCheck.ts';
@@ -21,6 +21,7 @@ import type { Subject } from './subjects.ts';
 /** These judge a valid object by where it is. */
 const NAMESPACE_LIMIT =
   /exceeded quota|failed quota|insufficient quota|status unknown for quota|violates PodSecurity|(maximum|minimum) \S+ usage per|limit to request ratio/;
+const LIMIT_RANGER = 'kubernetes.io/limit-ranger';
 const NAMESPACE_POLICY = /admission webhook|ValidatingAdmissionPolicy/;
 
 export function notice(
@@ -65,7 +66,7 @@ export function evaluateBySchema(
   subject: Subject,
   live: JsonObject | undefined,
 ): Promise<Evaluation> {
-  return keepingMembership(context, subject, live, (s) => checkBySchema(context, s, live));
+  return withOurLabels(context, subject, live, (s) => checkBySchema(context, s, live));
 }
 
 async function checkBySchema(
@@ -142,7 +143,10 @@ export async function evaluateInStandIn(
         answer.warnings.map((text) => (/PodSecurity/.test(text) ? `${there}: ${text}` : text)),
         errorSubject(subject),
       );
-      const after = withoutInvented(answer.object, body, undefined);
+      // What a LimitRange there has filled in will not be filled in at home.
+      const isLimited =
+        stringAt(answer.object, 'metadata', 'annotations', LIMIT_RANGER) !== undefined;
+      const after = isLimited ? body : withoutInvented(answer.object, body, undefined);
       return withNotices(provisional(context, subject, 'stand-in', undefined, after), [
         used,
         ...warnings,

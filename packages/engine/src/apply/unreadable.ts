@@ -5,7 +5,7 @@ import { uidOf, versionOf } from '../preconditions.ts';
 import { outcome, type Evaluation } from '../step.ts';
 import { effectOn, errorSubject, type ApplyContext } from './context.ts';
 import { evaluateApply } from './evaluate.ts';
-import { keepingMembership } from './membership.ts';
+import { withOurLabels } from './membership.ts';
 import { toStoredForm } from './secrets.ts';
 import type { Subject } from './subjects.ts';
 
@@ -24,7 +24,7 @@ export async function evaluateUnreadable(
   const current = await client.dryRun
     .patch(subject.target, { type: 'merge', body: {} }, { fieldManager, signal })
     .catch(() => undefined);
-  return keepingMembership(context, subject, current?.object, (member) =>
+  return withOurLabels(context, subject, current?.object, (member) =>
     applyBlindly(context, member, refusal),
   );
 }

@@ -83,6 +83,13 @@ async function driftFrom(client: PreviewClient, environment: Environment, last: 
 
 function driftOf({ outcome, effect }: Evaluation): Omit<BundleMember, 'id' | 'ref'> {
   if (outcome.action === 'created') return { drift: 'missing', fields: [] };
+  if (outcome.proposalOnly) {
+    return {
+      drift: 'unknown',
+      reason: 'Drift is found by a dry run, which needs the right to write.',
+      fields: [],
+    };
+  }
   if ((!effect && !outcome.diff) || effect?.unreadable) {
     const reason = outcome.error?.message ?? outcome.reason ?? 'You may not read it.';
     return { drift: 'unknown', reason, fields: [] };

@@ -61,7 +61,11 @@ export function withBookkeeping(bundle: OpenBundle, given: Step[], options: Opti
     // The parent's step reports what is wrong, and then nothing is written.
     if (!succeeded(outcome)) return { hasWrites: false, isNewHome: false, isEnding: false };
     const others = await outlook();
-    return { ...others, hasWrites: others.hasWrites || outcome.action !== 'unchanged' };
+    const isLeftAlone = others.isEnding && bundle.lease.live !== undefined;
+    return {
+      ...others,
+      hasWrites: others.hasWrites || isLeftAlone || outcome.action !== 'unchanged',
+    };
   });
   return [...steps, parent, lease];
 }

@@ -1,8 +1,8 @@
-import { DEFAULT_FIELD_MANAGER, type BundleDeletePlanRequest } from '@fieldwork/api';
+import type { BundleDeletePlanRequest } from '@fieldwork/api';
 import { refuseOtherGroups } from '../groups.ts';
 import { selectionOf } from '../only.ts';
 import { Refusal } from '../refusal.ts';
-import type { Proposal } from '../step.ts';
+import { fieldManagerOf, type Proposal } from '../step.ts';
 import { withBookkeeping } from './keep.ts';
 import { deletionStep, inDeletionOrder } from './leftovers.ts';
 import { openBundle } from './open.ts';
@@ -10,7 +10,8 @@ import { openBundle } from './open.ts';
 /** Deletes every member of a bundle, and then its parent and its Lease. */
 export function proposeBundleDeletion(request: BundleDeletePlanRequest): Proposal {
   return async (client, environment) => {
-    const { signal, allowedGroups, fieldManager = DEFAULT_FIELD_MANAGER } = environment;
+    const { signal, allowedGroups } = environment;
+    const fieldManager = fieldManagerOf(environment);
     const bundle = await openBundle(client, environment, request.bundle);
     const { members, parent, ref } = bundle;
     if (!parent.live && !parent.fault) {

@@ -4,6 +4,7 @@ import {
   FieldSet,
   fieldsOf,
   fieldValue,
+  isSecret,
   isWithin,
   maskSecret,
   ownerId,
@@ -75,7 +76,10 @@ export function describeOwnership(transition: Transition): OwnershipChange {
   const isComparable = before.every(
     (e) => ownerId(e.owner) !== ownerId(us) || e.owner.apiVersion === us.apiVersion,
   );
-  const givenUp = oursBefore
+  // The server records a Secret's key under `stringData`, and leaves the value when that is dropped.
+  const asStored = (path: FieldPath) =>
+    isSecret(live) && path[0] === 'f:stringData' ? ['f:data', ...path.slice(1)] : path;
+  const givenUp = FieldSet.of(oursBefore.paths().map(asStored))
     .union(inherited.filter((path) => !isStated(path) && !isUntouched(path, live, after)))
     .difference(oursNow)
     .filter((path) => oursNow.at(path).isEmpty && !isStated(path))
@@ -116,7 +120,8 @@ function describeReleased(
   for (const path of givenUp.paths()) {
     const value = fieldValue(shown, path);
     const owners = value === undefined ? [] : holdersOf(others, path);
-    const fate = value === undefined ? 'deleted' : owners.length > 0 ? 'kept' : 'default';
+    const isKept = owners.length > 0 || (isSecret(after) && path[0] === 'f:data');
+    const fate = value === undefined ? 'deleted' : isKept ? 'kept' : 'default';
     if (listed.findLast((other) => isWithin(path, other.path))?.fate === fate) continue;
     listed.push({ ...named(path), owners, fate, value: ifSmall(value) });
   }

@@ -1,8 +1,4 @@
-import {
-  DEFAULT_FIELD_MANAGER,
-  type OwnershipEdit,
-  type OwnershipPlanRequest,
-} from '@fieldwork/api';
+import { type OwnershipEdit, type OwnershipPlanRequest } from '@fieldwork/api';
 import { readManagedFields, sameOwnership, type OwnerEntry } from '@fieldwork/fields';
 import type { Diagnostic } from '@fieldwork/manifest';
 import { changesBetween } from '../describe/changes.ts';
@@ -12,14 +8,15 @@ import { refuseOtherGroups } from '../groups.ts';
 import { liveStep } from '../liveStep.ts';
 import { send } from '../send.ts';
 import { Stage } from '../stages.ts';
-import { outcome, type Proposal, type Write } from '../step.ts';
+import { fieldManagerOf, outcome, type Proposal, type Write } from '../step.ts';
 import { editOwnership, HOLDER, recipientOf } from './edit.ts';
 
 /** One step that changes who owns an object's fields, and no value. */
 export function proposeOwnershipEdit({ ref, edit }: OwnershipPlanRequest): Proposal {
   return async (client, environment) => {
     refuseOtherGroups([ref], environment.allowedGroups);
-    const { signal, fieldManager = DEFAULT_FIELD_MANAGER } = environment;
+    const { signal } = environment;
+    const fieldManager = fieldManagerOf(environment);
     const recipient = recipientOf(edit, fieldManager);
 
     const step = await liveStep(client, environment, ref, Stage.workloads, async (target, live) => {

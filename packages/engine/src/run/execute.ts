@@ -3,6 +3,7 @@ import { previewOnly, type KubeClient } from '@fieldwork/kube';
 import pLimit from 'p-limit';
 import { fingerprintOf } from '../fingerprint.ts';
 import type { Journal } from '../journal.ts';
+import { underPolicy } from '../policy/enforce.ts';
 import {
   isBlocked,
   succeeded,
@@ -42,7 +43,11 @@ export function execute(
   options: ExecuteOptions,
 ): AsyncGenerator<StreamEvent> {
   return streamOf(environment.signal, async (emit, signal) => {
-    const draft = await proposal(previewOnly(client), { ...environment, run: options.run, signal });
+    const draft = await underPolicy(proposal)(previewOnly(client), {
+      ...environment,
+      run: options.run,
+      signal,
+    });
     const report = new Report(draft.steps, emit, { ...environment, run: options.run });
     const run: Run = { client, environment, signal, journal: options.journal, results: new Map() };
     const settle = (step: Step, outcome: Outcome) => {

@@ -3,6 +3,7 @@ import type { PreviewClient } from '@fieldwork/kube';
 import pLimit from 'p-limit';
 import { failed } from '../describe/failure.ts';
 import { fingerprintOf } from '../fingerprint.ts';
+import { underPolicy } from '../policy/enforce.ts';
 import {
   skipped,
   type Draft,
@@ -23,7 +24,7 @@ export function plan(
   environment: Environment,
 ): AsyncGenerator<StreamEvent> {
   return streamOf(environment.signal, async (emit, signal) => {
-    const draft = await proposal(client, { ...environment, signal });
+    const draft = await underPolicy(proposal)(client, { ...environment, signal });
     const report = new Report(draft.steps, emit, environment);
     await previewAll(draft, emit, signal, (step, evaluation) => {
       const fingerprint = fingerprintOf(step, evaluation, environment);

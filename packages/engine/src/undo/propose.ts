@@ -1,4 +1,4 @@
-import { DEFAULT_FIELD_MANAGER, objectId, type UndoPlanRequest } from '@fieldwork/api';
+import { objectId, type UndoPlanRequest } from '@fieldwork/api';
 import type { JsonObject } from '@fieldwork/json';
 import type { Target } from '@fieldwork/kube';
 import { Choices } from '../apply/choices.ts';
@@ -14,7 +14,14 @@ import { selectionOf } from '../only.ts';
 import { hasMoved } from '../preconditions.ts';
 import { Refusal } from '../refusal.ts';
 import { CRD, deletionStageOf, groupKind, NAMESPACE, Stage, stageOf } from '../stages.ts';
-import { previewedOnce, skipped, type Evaluation, type Proposal, type Step } from '../step.ts';
+import {
+  fieldManagerOf,
+  previewedOnce,
+  skipped,
+  type Evaluation,
+  type Proposal,
+  type Step,
+} from '../step.ts';
 import { evaluateUndo, NOTHING_TO_UNDO, type Peers } from './evaluate.ts';
 import { tracesOf, type PastRun, type Trace } from './trace.ts';
 
@@ -45,7 +52,7 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
     const bookkeeping = run.writes.filter(
       ({ role, landed }) => role === 'parent' && landed !== 'no',
     );
-    if (traces.length + bookkeeping.length === 0) {
+    if (run.writes.every(({ landed }) => landed === 'no')) {
       throw new Refusal(
         'invalid-request',
         `Run ${request.run} wrote nothing, so there is nothing to undo.`,
@@ -105,7 +112,7 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
         const refuse = () => Promise.resolve(skipped(obstacle));
         return { id, ref, stage, preview: refuse, recheck: refuse };
       }
-      const fieldManager = environment.fieldManager ?? trace.fieldManager;
+      const fieldManager = fieldManagerOf(environment, trace.fieldManager);
       const evaluate = (target: Target, live: JsonObject | undefined, isPreview: boolean) => {
         const context = { ...request, client, signal, fieldManager, choices, trace, target };
         // The server's message can quote the values that are being restored.
@@ -133,9 +140,9 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
       steps.set(step.id, previewedOnce(step));
     const wanted = [...steps.values()].filter(isWanted);
     if (!bundle) return { steps: wanted, diagnostics: () => choices.unused() };
-    const fieldManager =
-      environment.fieldManager ?? run.writes[0]?.fieldManager ?? DEFAULT_FIELD_MANAGER;
-    const mayEnd = bookkeeping[0] !== undefined && !bookkeeping[0].before;
+    const fieldManager = fieldManagerOf(environment, run.writes[0]?.fieldManager);
+    // The run began the bundle if it created the parent, or broke off before it could.
+    const mayEnd = bookkeeping[0] ? !bookkeeping[0].before : !bundle.parent.live;
     return {
       steps: withBookkeeping(bundle, wanted, { fieldManager, mayEnd }),
       diagnostics: () => [...choices.unused(), ...unlistedKinds(bundle)],

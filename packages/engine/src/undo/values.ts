@@ -122,7 +122,8 @@ function inOldOrder(
   if (!place || items.size === 0 || !isEqual(orderIn(live, after), orderIn(after, live)))
     return object;
 
-  const old = orderIn(before, object);
+  const isAddedSince = (key: string) => itemsIn(live).has(key) && !itemsIn(after).has(key);
+  const old = orderIn(before, object).filter((key) => !isAddedSince(key));
   const isOld = new Set(old);
   const sorted = [...items].map(([key, item]) =>
     isOld.has(key) ? (items.get(old.shift() ?? key) ?? item) : item,

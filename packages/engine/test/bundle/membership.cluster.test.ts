@@ -4,14 +4,9 @@ import { codesOf, engineOn, isWrite, toText } from '../harness.ts';
 import { configMap, deployment, object, secret } from '../objects.ts';
 import { lease, map, parent, PART_OF, stepWith, withBundle } from './support.ts';
 
+vi.stubEnv('KUBECTL_APPLYSET', 'true');
 const kubectlSet = (t, set, objects) =>
-  t.cluster.kubectl(
-    ['apply', '-n', t.namespace, '--server-side', '--prune', `--applyset=${set}`, '-f', '-'],
-    {
-      input: toText(objects),
-      env: { KUBECTL_APPLYSET: 'true' },
-    },
-  );
+  t.kubectl(['apply', '--server-side', '--prune', `--applyset=${set}`, '-f', '-'], objects);
 
 test('kubectl reads a bundle as an ApplySet, once it is handed over', async () => {
   const t = await withBundle();

@@ -1,0 +1,91 @@
+import {
+  managerOfTeam,
+  type OwnershipChange,
+  type Power,
+  type StepError,
+  type Team,
+} from '@fieldwork/api';
+import { ownerId } from '@fieldwork/fields';
+import type { Evaluation, Step } from '../step.ts';
+import { groupName, matches, matchesKind, namespaceOf } from './policy.ts';
+
+function refusal(team: Team, setting: keyof Team, what: string): StepError {
+  const rule = `teams.${team.name}.${setting}`;
+  const value = team[setting];
+  const allows = Array.isArray(value) ? `, which lists ${value.join(', ') || 'nothing'}` : '';
+  return {
+    code: 'policy',
+    rule,
+    message: `The team ${team.name} may not ${what} (rule ${rule}${allows}).`,
+    causes: [],
+  };
+}
+
+/** Why a team may not touch a step's object at all. */
+export function outOfBounds(
+  team: Team,
+  cluster: string,
+  { ref, keeper }: Step,
+): StepError | undefined {
+  const namespace = namespaceOf(ref);
+  if (!matches(team.clusters, cluster))
+    return refusal(team, 'clusters', `change the cluster ${cluster}`);
+  if (namespace !== undefined && !matches(team.namespaces, namespace)) {
+    return refusal(team, 'namespaces', `change the namespace ${namespace}`);
+  }
+  if (ref.namespace === undefined && !team.clusterScoped) {
+    return refusal(team, 'clusterScoped', 'change objects outside namespaces');
+  }
+  // A bundle's parent and Lease come with any bundle.
+  if (keeper) return undefined;
+  if (!matches(team.apiGroups, groupName(ref)))
+    return refusal(team, 'apiGroups', `use the API group ${groupName(ref)}`);
+  return matchesKind(team.kinds, ref)
+    ? undefined
+    : refusal(team, 'kinds', `change objects of kind ${ref.kind}`);
+}
+
+/** The managers that lose a field in these moves, and those that gain one. */
+export function movers(moved: OwnershipChange['moved'] = []) {
+  const only = (one: (typeof moved)[number]['from'], other: typeof one) =>
+    one
+      .filter((owner) => !other.some((each) => ownerId(each) === ownerId(owner)))
+      .map(({ manager }) => manager);
+  return {
+    losing: moved.flatMap(({ from, to }) => only(from, to)),
+    gaining: moved.flatMap(({ from, to }) => only(to, from)),
+  };
+}
+
+/** Why a team may not do what a step would. It goes by the effect, whatever proposed the step. */
+export function beyondPowers(
+  team: Team,
+  { keeper }: Step,
+  { outcome, effect }: Evaluation,
+): StepError | undefined {
+  if (!effect || keeper) return undefined;
+  if (effect.unreadable) {
+    const message =
+      'You may not read this object, so nobody can tell whose fields it would change.';
+    return { code: 'forbidden', message, causes: [] };
+  }
+  const { losing, gaining } = movers(outcome.ownership?.moved);
+  const deletes = effect.writes.some(({ verb }) => verb === 'delete');
+  const uses: [Power, boolean | undefined, string][] = [
+    [
+      'force',
+      outcome.conflicts.some(({ resolution }) => resolution === 'take'),
+      'take contested fields',
+    ],
+    ['prune', deletes && !effect.expected, 'delete objects'],
+    ['replace', deletes && effect.expected !== undefined, 'replace objects'],
+    [
+      'edit-ownership',
+      outcome.ownershipOnly &&
+        [...losing, ...gaining].some((manager) => manager !== managerOfTeam(team.name)),
+      'edit ownership',
+    ],
+  ];
+  const lacking = uses.find(([power, isUsed]) => isUsed && !team.may.includes(power));
+  return lacking && refusal(team, 'may', `${lacking[2]}, which needs "${lacking[0]}"`);
+}

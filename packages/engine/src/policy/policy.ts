@@ -1,0 +1,42 @@
+import { groupOf, type ObjectRef, type Team } from '@fieldwork/api';
+import { groupKind, NAMESPACE } from '../stages.ts';
+
+/** Changes to these targets need approval. A list that is left out matches everything. */
+export interface ApprovalRule {
+  name: string;
+  clusters?: string[];
+  namespaces?: string[];
+  kinds?: string[];
+  /** Whose changes. */
+  teams?: string[];
+  /** Teams, of which any one will do. */
+  approvers: string[];
+}
+
+/** The guard rails of one run. */
+export interface Policy {
+  team: Team;
+  /** Every team, this one included. */
+  teams: Team[];
+  rules: ApprovalRule[];
+  /** The teams that have approved this very plan. */
+  approvedBy: string[];
+}
+
+export function matches(patterns: string[] | undefined, name: string): boolean {
+  const literal = (text: string) => text.replaceAll(/[^\w-]/g, String.raw`\$&`);
+  return (
+    patterns?.some((p) =>
+      new RegExp(`^${p.split('*').map(literal).join('.*')}$`, 's').test(name),
+    ) ?? true
+  );
+}
+
+export const matchesKind = (patterns: string[] | undefined, ref: ObjectRef): boolean =>
+  matches(patterns, ref.kind) || matches(patterns, groupKind(ref));
+
+export const groupName = ({ apiVersion }: ObjectRef): string => groupOf(apiVersion) || 'core';
+
+/** The namespace that an object is in, or is. */
+export const namespaceOf = (ref: ObjectRef): string | undefined =>
+  groupKind(ref) === NAMESPACE ? ref.name : ref.namespace;
