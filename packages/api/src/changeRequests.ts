@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { objectRefSchema } from './common.ts';
+import { jsonObjectSchema, objectRefSchema } from './common.ts';
 import {
   bundleDeletePlanRequestSchema,
   ownershipPlanRequestSchema,
   planRequestSchema,
   undoPlanRequestSchema,
 } from './requests.ts';
+import { runManifestSchema } from './runs.ts';
 import { actionSchema, objectEventSchema } from './step.ts';
 import { approvalNeedSchema } from './teams.ts';
 
@@ -81,6 +82,11 @@ export const changeRequestListSchema = z.object({
   inbox: z.int().describe('How many are waiting for the caller.'),
 });
 export type ChangeRequestList = z.infer<typeof changeRequestListSchema>;
+
+export const changeRequestManifestSchema = runManifestSchema.extend({
+  request: jsonObjectSchema.describe('Its options and choices.'),
+});
+export type ChangeRequestManifest = z.infer<typeof changeRequestManifestSchema>;
 
 export const activitySchema = z.object({
   type: z.enum([

@@ -24,7 +24,10 @@ export const teamSchema = z.object({
 });
 export type Team = z.infer<typeof teamSchema>;
 
-export const teamListSchema = z.object({ teams: z.array(teamSchema).describe("The caller's.") });
+export const teamListSchema = z.object({
+  enabled: z.boolean().describe('Whether this server has teams at all.'),
+  teams: z.array(teamSchema).describe("The caller's."),
+});
 export type TeamList = z.infer<typeof teamListSchema>;
 
 export const approvalNeedSchema = z.object({
