@@ -6,6 +6,7 @@ import { changeRoutes } from './changes.ts';
 import { clusterRoutes } from './clusters.ts';
 import { objectRoutes } from './objects.ts';
 import { runRoutes } from './runs.ts';
+import { templateRoutes } from './templates.ts';
 
 /** Every route of the API. The router and the OpenAPI description are both made from it. */
 export const routes: Route[] = [
@@ -14,6 +15,7 @@ export const routes: Route[] = [
   ...bundleRoutes,
   ...objectRoutes,
   ...runRoutes,
+  ...templateRoutes,
   jsonRoute({
     id: 'getOpenApi',
     method: 'get',

@@ -1,4 +1,10 @@
-import { IconFileDiff, IconHistory, IconPackage, IconUsersGroup } from '@tabler/icons-react';
+import {
+  IconFileDiff,
+  IconHistory,
+  IconPackage,
+  IconTemplate,
+  IconUsersGroup,
+} from '@tabler/icons-react';
 import { lazy } from 'react';
 
 /** The tabs, in order. A screen with `nest` also gets every path below its own. */
@@ -30,6 +36,13 @@ export const screens = [
     nest: true,
     icon: IconPackage,
     Screen: lazy(() => import('../bundles/index.tsx')),
+  },
+  {
+    title: 'Templates',
+    path: '/templates',
+    nest: true,
+    icon: IconTemplate,
+    Screen: lazy(() => import('../templates/index.tsx')),
   },
 ];
 

@@ -1,5 +1,5 @@
 import { child, isObject, objectAt, stringAt, type Json, type JsonObject } from '@fieldwork/json';
-import { KEEP_LIVE } from '../placeholders.ts';
+import { KEEP_LIVE, WITHHELD } from '../placeholders.ts';
 import { nearest } from '../schema/fixes.ts';
 import { SchemaNode } from '../schema/node.ts';
 import { breaches, TYPES } from '../schema/rules.ts';
@@ -44,11 +44,14 @@ const textRules = (schema: JsonObject, keyword: string, base: JsonObject = {}) =
 
 export function* problemsWith(value: Json, parameter: Parameter): Generator<ParameterProblem> {
   const { name, title, schema, secret, type } = parameter;
-  const isKept = (text: Json) => secret && text === KEEP_LIVE;
-  if (type === 'string' && isKept(value)) return;
+  const standsIn = (text: Json) => secret && (text === KEEP_LIVE || text === WITHHELD);
+  if (type === 'string' && standsIn(value)) return;
   const rules = { additionalProperties: true, maxItems: MOST, maxProperties: MOST, ...schema };
   const fault = faultOf(value, rulesOf(rules));
-  if (fault) return yield { parameter: name, message: `${title} ${fault}.` };
+  if (fault) {
+    yield { parameter: name, message: `${title} ${fault}.` };
+    return;
+  }
 
   const at = (entry: number, what: string, problem: string) => ({
     parameter: name,
@@ -69,7 +72,7 @@ export function* problemsWith(value: Json, parameter: Parameter): Generator<Para
     const items = textRules(schema, 'additionalProperties');
     for (const [index, [key, item]] of Object.entries(value).entries()) {
       const ofKey = faultOf(key, keys);
-      const ofValue = !isKept(item) && faultOf(item, items);
+      const ofValue = !standsIn(item) && faultOf(item, items);
       if (ofKey) yield at(index, 'key', ofKey);
       else if (ofValue) yield at(index, 'value', ofValue);
     }

@@ -44,7 +44,9 @@ function* documentsOf(source: Source, report: Report): Generator<Document> {
       const { span } = thrown.finding;
       const line = text.slice(lineStart(text, span.start), lineEnd(text, span.start));
       const isBare = BARE_IN_BRACKETS.test(line.slice(0, 500));
-      report(isBare ? error('syntax', IN_BRACKETS, span) : explain(text, chunk, thrown.finding, budget));
+      report(
+        isBare ? error('syntax', IN_BRACKETS, span) : explain(text, chunk, thrown.finding, budget),
+      );
     }
   }
 }
@@ -63,7 +65,9 @@ function templateOf([header, ...documents]: Document[], findings: Finding[]): Te
   checkHeader(header.value, [], complain);
   if (!header.value.title) complain(['title'], 'A template needs a title.');
   const schema = objectAt(header.value, 'parameters') ?? { type: 'object' };
-  const parameters = readParameters(schema, (path, text) => complain(['parameters', ...path], text));
+  const parameters = readParameters(schema, (path, text) =>
+    complain(['parameters', ...path], text),
+  );
   if (findings.length > 0) return undefined;
 
   const used = new Set<string>();

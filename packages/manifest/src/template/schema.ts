@@ -57,7 +57,13 @@ const TEXT_RULES = {
   examples: listOf('string'),
   'x-expected': text,
 };
-const COMMON = { type: anything, title: text, description: text, default: anything, 'x-group': text };
+const COMMON = {
+  type: anything,
+  title: text,
+  description: text,
+  default: anything,
+  'x-group': text,
+};
 const numeric = (type: 'integer' | 'number') =>
   mapOf({ ...COMMON, enum: listOf(type), examples: listOf(type), minimum: bound, maximum: bound });
 
@@ -127,11 +133,13 @@ function readParameter(name: string, schema: Json, required: boolean, complain: 
     complain([keyword], `a secret has no ${keyword}, since everyone can read a template.`);
   }
   for (const [least, most] of Object.entries(RANGES)) {
-    if (Number(schema[least]) > Number(schema[most])) complain([least], `${least} is above ${most}.`);
+    if (Number(schema[least]) > Number(schema[most]))
+      complain([least], `${least} is above ${most}.`);
   }
   if (schema.default !== undefined) {
     const defaulted = { ...parameter, title: 'the default' };
-    for (const { message } of problemsWith(schema.default, defaulted)) complain(['default'], message);
+    for (const { message } of problemsWith(schema.default, defaulted))
+      complain(['default'], message);
   }
   return parameter;
 }
