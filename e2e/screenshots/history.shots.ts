@@ -11,6 +11,7 @@ import {
   runRows,
   undoButton,
 } from '../history/screen.ts';
+import { hold, STAGED, writesBinding } from '../apply/staged.ts';
 import { controllerOf } from '../history/rollouts.ts';
 import { expect, paste, test } from '../support/fixtures.ts';
 import { shoot } from './shoot.ts';
@@ -43,6 +44,11 @@ test('history, undo and bundles', async ({ page, open, cluster }) => {
   await expect(readiness(page)).toContainText('The sandbox runs no Pods');
   await shoot(page, 'history-run');
   await shoot(page, 'history-run-dark', 'dark');
+
+  await open(`/ownership/object?namespace=${namespace}&apiVersion=v1&kind=ConfigMap&name=settings`);
+  await page.getByText('CHF').click();
+  await expect(link(page, `run ${id}`).first()).toBeVisible();
+  await shoot(page, 'history-blame');
 
   await visit('/');
   await chooseBundle(page, 'storefront');
@@ -91,4 +97,22 @@ test('a failed rollout', async ({ page, open, serve }) => {
     await page.goto('about:blank');
     await cluster.stop();
   }
+});
+
+test('an interrupted run', async ({ page, open, serve, apiProxy, allowConsoleError }, info) => {
+  allowConsoleError(/net::ERR_/);
+  const dataDir = ['--data-dir', info.outputPath('data')];
+  const server = await serve(apiProxy.kubeconfig, dataDir);
+  await open('/?namespace=default', server);
+  await paste(page, STAGED);
+  const sent = new Promise<void>((resolve) =>
+    hold(apiProxy, (request) => writesBinding(request) && (resolve(), true)),
+  );
+  await applyButton(page).click();
+  await sent;
+  await server.stop('SIGKILL');
+  await open('/history?namespace=default', await serve(apiProxy.kubeconfig, dataDir));
+  await runRows(page).getByRole('link').click();
+  await expect(readiness(page)).toBeVisible();
+  await shoot(page, 'history-interrupted');
 });

@@ -53,7 +53,7 @@ export default function ApplyScreen() {
     delay: PLAN_DELAY_MS,
     canNarrow: true,
     address: useRunInUrl(),
-    watches: true,
+    watching: 'follow',
   });
   const { plan, settled, run, rows } = review;
 

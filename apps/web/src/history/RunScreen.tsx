@@ -24,13 +24,15 @@ export function RunScreen({ run, isReachable }: RunProps) {
   const runHref = useRunHref();
   const [openedAt] = useState(Date.now);
   const isRecent = !run.finishedAt || openedAt - Date.parse(run.finishedAt) < RECENT_MS;
+  const hasReadiness = isReachable && (run.kind === 'apply' || run.kind === 'undo');
+  const watching = isRecent && undoneBy.length === 0 ? 'follow' : 'offer';
   const review = useReview({
     ...NO_PLAN,
     scope: 'history',
     cluster: run.cluster.name,
     intent: INTENTS[run.kind],
     address: { id },
-    watches: isReachable && isRecent && undoneBy.length === 0 && run.kind !== 'ownership',
+    watching: hasReadiness ? watching : undefined,
   });
   const [selection, setSelection] = useState<Selection>();
 

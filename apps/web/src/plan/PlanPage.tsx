@@ -31,7 +31,7 @@ export function PlanPage({ intent, route, request, notice, done }: Props) {
     intent,
     canNarrow: true,
     address: useRunInUrl(),
-    watches: intent !== 'delete',
+    watching: intent === 'delete' ? undefined : 'follow',
   });
   const [selection, setSelection] = useState<Selection>();
   useHotkeys(

@@ -6,6 +6,6 @@ export { PlanView } from './PlanView.tsx';
 export type { Selection } from './StepList.tsx';
 export type { StreamState } from './stream.ts';
 export { useReview } from './useReview.ts';
-export { ObjectLink, RunLink, useRunHref } from './links.tsx';
+export { RunLink, useRunHref } from './links.tsx';
 export { PlanPage } from './PlanPage.tsx';
 export { useRunInUrl } from './useShownRun.ts';

@@ -8,6 +8,7 @@ import {
   type Decisions,
 } from './decisions.ts';
 import { isBlocked, isBookkeeping, isCounted, isUnfinished, planRows, runRows } from './rows.ts';
+import type { Watching } from './readiness/useWatch.ts';
 import { usePlan } from './usePlan.ts';
 import { useShownRun, type RunAddress } from './useShownRun.ts';
 import type { Intent } from './words.ts';
@@ -30,8 +31,8 @@ export interface ReviewOptions<Request> {
   intent?: Intent;
   /** Where the run's id is kept, so that the run is found again after a reload. */
   address?: RunAddress;
-  /** Whether to follow readiness, without being asked, once the run has ended. */
-  watches?: boolean;
+  /** What to do about readiness once the run has ended. */
+  watching?: Watching;
 }
 
 /** State that is thrown away, in the same render, when `owner` changes. */
@@ -46,7 +47,7 @@ function useStateOf<T>(owner: unknown, initial: T) {
 export function useReview<Request extends object>(options: ReviewOptions<Request>) {
   const { scope, cluster, planPath, applyPath, request } = options;
   const { enabled = true, isPreparing = false, delay = 0, canNarrow = false } = options;
-  const { intent = 'apply', address, watches = false } = options;
+  const { intent = 'apply', address, watching } = options;
   const subject = useMemo(() => ({ planPath, request }), [planPath, request]);
   const [decisions, decide] = useStateOf<Decisions>(planPath, NO_DECISIONS);
   // A new attempt plans again although nothing else has changed.
@@ -56,7 +57,7 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
     scope,
     cluster,
     address,
-    watches,
+    watching,
   });
 
   const query = useMemo(

@@ -2,7 +2,7 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import { request, runPath } from '../api/client.ts';
 import { useUrlState } from '../ownership/links.ts';
-import { useWatch } from './readiness/useWatch.ts';
+import { useWatch, type Watching } from './readiness/useWatch.ts';
 import { useRun, type Run } from './useRun.ts';
 import { useStream } from './useStream.ts';
 
@@ -20,11 +20,11 @@ interface Options {
   scope: string;
   cluster: string;
   address: RunAddress | undefined;
-  watches: boolean;
+  watching: Watching | undefined;
 }
 
 /** The run that was started here or, failing that, the one at `address`, replayed and followed. */
-export function useShownRun({ scope, cluster, address, watches }: Options) {
+export function useShownRun({ scope, cluster, address, watching }: Options) {
   const own = useRun(scope);
   const [attempt, setAttempt] = useState(0);
   const replayed = own.run ? undefined : address?.id;
@@ -72,7 +72,7 @@ export function useShownRun({ scope, cluster, address, watches }: Options) {
           setAttempt(attempt + 1);
         }
       : undefined,
-    watch: useWatch(run, watches),
+    watch: useWatch(run, watching),
     cancel: id === undefined ? undefined : () => cancellation.mutate(id),
     isCancelling: isAsked && (cancellation.isPending || cancellation.isSuccess),
     cancelError: isAsked ? cancellation.error : null,

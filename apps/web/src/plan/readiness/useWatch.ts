@@ -4,17 +4,21 @@ import { STARTING } from '../stream.ts';
 import type { Run } from '../useRun.ts';
 import { useStream } from '../useStream.ts';
 
+/** `offer`: only once the person asks. */
+export type Watching = 'follow' | 'offer';
+
 /** The readiness of a run's objects as they are now, once it has ended. */
-export function useWatch(run: Run | undefined, isAutomatic: boolean) {
+export function useWatch(run: Run | undefined, watching: Watching | undefined) {
   const [asked, setAsked] = useState({ id: '', times: 0 });
   const { counts, stopped, run: id } = run?.summary ?? {};
   const isWatchable =
+    watching !== undefined &&
     id !== undefined &&
     stopped !== 'preflight' &&
     !!counts &&
     counts.created + counts.configured + counts.replaced + counts.unchanged > 0;
   const times = asked.id === id ? asked.times : 0;
-  const isWanted = isWatchable && (isAutomatic || times > 0);
+  const isWanted = isWatchable && (watching === 'follow' || times > 0);
   const stream = useStream(isWanted ? runPath(id, 'readiness') : undefined, times);
   return {
     readiness: (stream ?? STARTING).readiness,
