@@ -2,6 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { loadAll, YAMLException } from 'js-yaml';
 import { z } from 'zod';
+import {
+  approvalsSection,
+  guardRailFaults,
+  teamsSection,
+  webhookSection,
+} from './guardRailSettings.ts';
 import { describeIssues } from './input.ts';
 import { LOG_LEVELS } from './log.ts';
 import { isLoopback, section, text, type Surroundings } from './settings.ts';
@@ -35,6 +41,9 @@ const configSchema = (surroundings: Surroundings) =>
     signIn: signInSection(surroundings).optional(),
     clusters: clustersSection(surroundings).optional(),
     database: databaseSection(surroundings).optional(),
+    teams: teamsSection.optional(),
+    approvals: approvalsSection.optional(),
+    webhook: webhookSection(surroundings).optional(),
   });
 /** With its paths made absolute, and its secrets read. */
 export type Config = z.infer<ReturnType<typeof configSchema>>;
@@ -46,11 +55,12 @@ export function* contradictions(config: Config): Generator<string> {
     if (host && !isLoopback(host)) {
       yield 'host: without a signIn section, Fieldwork listens on loopback only (127.0.0.1, ::1 or localhost)';
     }
-    for (const name of ['publicUrl', 'clusters'] as const) {
+    for (const name of ['publicUrl', 'clusters', 'teams', 'approvals', 'webhook'] as const) {
       if (config[name]) yield `${name}: is for team mode, which needs a signIn section`;
     }
     return;
   }
+  yield* guardRailFaults(config);
   if (!publicUrl) yield 'publicUrl: expected the address that browsers use, since signIn is set';
   // With no cluster named, the sandbox is used, by impersonation.
   if (clusters.length > 0 && clusters.every(({ identity }) => identity === 'token')) return;

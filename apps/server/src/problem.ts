@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Problem } from '@fieldwork/api';
 import { Refusal } from '@fieldwork/engine';
 import { ApiError, ConnectionError, KubeconfigError, UnknownKindError } from '@fieldwork/kube';
-import { HistoryError, ShuttingDown } from '@fieldwork/runs';
+import { Denied, HistoryError, ShuttingDown } from '@fieldwork/runs';
 import { StoreUnavailable } from '@fieldwork/store';
 
 /** A refusal whose message is written for the caller. */
@@ -25,6 +25,12 @@ const REFUSAL_STATUS: Record<Refusal['code'], number> = {
   'invalid-manifest': 422,
 };
 
+const DENIAL_STATUS: Record<Denied['code'], number> = {
+  'not-found': 404,
+  forbidden: 403,
+  conflict: 409,
+};
+
 /** The cluster's answers that mean the same to our caller. Its 401 is not about our token. */
 const CLUSTER_CODES = new Map([
   [400, 'invalid-request'],
@@ -45,6 +51,7 @@ function problem(status: number, code: string, detail: string): Problem {
 /** An unexpected error's message could quote anything, a Secret included, so it is left out. */
 export function toProblem(error: unknown): Problem {
   if (error instanceof HttpError) return problem(error.status, error.code, error.message);
+  if (error instanceof Denied) return problem(DENIAL_STATUS[error.code], error.code, error.message);
   if (error instanceof Refusal) {
     const { code, message, diagnostics } = error;
     return { ...problem(REFUSAL_STATUS[code], code, message), diagnostics };

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { createRunner, History, loadInstallation } from '@fieldwork/runs';
 import { deleteExpiredSessions } from '@fieldwork/store';
 import type { DestinationStream } from 'pino';
+import { announcer } from './announce.ts';
 import { createApp } from './app.ts';
 import { tokenAuthenticator } from './auth.ts';
 import { requiringIdentity } from './clusters.ts';
@@ -83,7 +84,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   }
   const log = createLog(config.logLevel ?? 'info', options.logTo);
   const shared = config.database !== undefined;
-  const installation = await loadInstallation({ dataDir, allowedGroups, shared });
+  const guardRails = config.teams && { teams: config.teams, rules: config.approvals ?? [] };
+  const installation = {
+    ...(await loadInstallation({ dataDir, allowedGroups, shared })),
+    guardRails,
+  };
   const db = await openStore(config, installation);
   const history = new History(db, installation.secretKey, log);
   const metrics = new Metrics();
@@ -98,6 +103,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     history,
     runner,
     log,
+    announce: announcer(config, log),
     draining: draining.signal,
     stopping: stopping.signal,
   };

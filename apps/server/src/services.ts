@@ -1,6 +1,6 @@
 import type { Example } from '@fieldwork/api';
 import type { Cluster } from '@fieldwork/kube';
-import type { History, Installation, Runner } from '@fieldwork/runs';
+import type { History, Installation, RequestServices, Runner } from '@fieldwork/runs';
 import type { Database } from '@fieldwork/store';
 import type { Logger } from 'pino';
 import type { Config } from './config.ts';
@@ -18,6 +18,7 @@ export interface Services {
   runner: Runner;
   history: History;
   log: Logger;
+  announce: RequestServices['announce'];
   /** Aborted when a shutdown begins. */
   draining: AbortSignal;
   /** Aborted when its runs have finished. */

@@ -31,7 +31,7 @@ export const runInfoSchema = z.object({
   startedAt: z.string(),
   finishedAt: z.string().optional().describe('For an interrupted run, its last sign of life.'),
   cancelledBy: z.string().optional().describe('Who asked to cancel it.'),
-  total: z.int().describe('How many steps it has.'),
+  total: z.int().describe("How many steps it has, without a bundle's parent and Lease."),
   counts: z.partialRecord(actionSchema, z.int()).describe('The results so far.'),
   changed: z.int().describe('How many objects it wrote, or may have.'),
   namespaces: z.array(z.string()),
@@ -42,6 +42,7 @@ export type RunInfo = z.infer<typeof runInfoSchema>;
 const runStepSchema = z.object({
   id: z.string(),
   ref: objectRefSchema,
+  role: roleSchema.optional(),
   action: actionSchema.optional().describe('Absent until the step has its result.'),
   written: z
     .enum(['yes', 'no', 'partly', 'unknown'])

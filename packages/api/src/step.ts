@@ -31,6 +31,8 @@ export const roleSchema = z
   .describe("A bundle's parent object or Lease, or an object that has left the bundle.");
 export type Role = z.infer<typeof roleSchema>;
 
+export const isBookkeeping = ({ role }: { role?: Role }) => role === 'parent' || role === 'lease';
+
 export const resolutionSchema = z.enum(['take', 'leave', 'share']);
 export type Resolution = z.infer<typeof resolutionSchema>;
 

@@ -1,10 +1,11 @@
 import type { BundleDetail, BundleRef } from '@fieldwork/api';
 import { describeBundle } from '@fieldwork/engine';
 import { previewOnly } from '@fieldwork/kube';
-import { clientOf, type Target } from './caller.ts';
-import { environmentOf, isOn } from './change.ts';
+import { clientOf, isOn, type Target } from './caller.ts';
+import { environmentOf } from './change.ts';
 import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
+import { historyFor } from './teams/visibleHistory.ts';
 
 /** A bundle's members from the cluster, and their drift from the manifest that history has. */
 export async function inspectBundle(
@@ -14,8 +15,13 @@ export async function inspectBundle(
   signal?: AbortSignal,
 ): Promise<BundleDetail | undefined> {
   const found = await history.lastApplyOf(target.cluster.name, ref);
-  const last = found && isOn(found.run, target.cluster) ? found : undefined;
-  const environment = environmentOf(installation, history, target, signal);
+  const visible = historyFor({ history, clusters: [target.cluster] }, target.caller);
+  const run = found && (await visible.find(found.run.id));
+  const last = run && !run.hidden && isOn(run, target.cluster) ? found : undefined;
+  // The manifest is previewed as its team applied it, under that name and with its labels.
+  const team = installation.guardRails?.teams.find(({ name }) => name === run?.team)?.name;
+  const mandate = team === undefined ? undefined : { team };
+  const environment = environmentOf(installation, history, { ...target, mandate }, signal);
   const bundle = await describeBundle(
     previewOnly(clientOf(target)),
     environment,

@@ -17,6 +17,15 @@ export interface Caller {
 export interface Target {
   cluster: Cluster;
   caller: Caller;
+  /** For a change request. Otherwise the change names one of the caller's own teams. */
+  mandate?: Mandate;
+}
+
+/** Lets someone preview or run a change request under its requester's team. */
+export interface Mandate {
+  team: string;
+  /** Present once it is approved. */
+  approval?: { request: NonNullable<RunInfo['changeRequest']>; teams: string[] };
 }
 
 /** The one way to reach a cluster: as the signed-in person or, alone, as the kubeconfig's user. */
@@ -31,4 +40,11 @@ export function localUser(): string {
     // A container's user often has no name.
     return `uid ${process.getuid?.()}`;
   }
+}
+
+/** A cluster on this machine, or a tunnel to one, gets another port now and then. */
+export function isOn({ cluster: was }: RunInfo, cluster: Cluster): boolean {
+  const place = (server: string) =>
+    server.replace(/(?<=\/\/(127\.0\.0\.1|localhost|\[::1\])):\d+/, '');
+  return was.name === cluster.name && place(was.server) === place(cluster.server);
 }

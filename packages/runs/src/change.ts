@@ -18,9 +18,11 @@ import {
 } from '@fieldwork/engine';
 import type { Cluster } from '@fieldwork/kube';
 import { withholdSecrets } from '@fieldwork/manifest';
-import type { Target } from './caller.ts';
+import { isOn, type Target } from './caller.ts';
 import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
+import { chooseTeam, policyOf } from './teams/guardRails.ts';
+import { historyFor } from './teams/visibleHistory.ts';
 
 /** Something to do to a cluster. Each kind is previewed, run and recorded in the same way. */
 export type Change =
@@ -36,7 +38,7 @@ interface Prepared extends Pick<RunInfo, 'bundle' | 'undoes'> {
 export async function prepare(
   change: Change,
   history: History,
-  { cluster }: Target,
+  { cluster, caller }: Target,
 ): Promise<Prepared> {
   switch (change.kind) {
     case 'apply': {
@@ -48,18 +50,16 @@ export async function prepare(
     case 'delete-bundle':
       return { proposal: proposeBundleDeletion(change.request), bundle: change.request.bundle };
     case 'undo': {
-      const run = undoable(change.request.run, await history.find(change.request.run), cluster);
+      const id = change.request.run;
+      const run = undoable(
+        id,
+        await historyFor({ history, clusters: [cluster] }, caller).find(id),
+        cluster,
+      );
       const proposal = proposeUndo(await history.pastRun(run), change.request);
       return { proposal, bundle: run.bundle, undoes: run.id };
     }
   }
-}
-
-/** A cluster on this machine, or a tunnel to one, gets another port now and then. */
-export function isOn({ cluster: was }: RunInfo, cluster: Cluster): boolean {
-  const place = (server: string) =>
-    server.replace(/(?<=\/\/(127\.0\.0\.1|localhost|\[::1\])):\d+/, '');
-  return was.name === cluster.name && place(was.server) === place(cluster.server);
 }
 
 function undoable(id: string, run: RunInfo | undefined, cluster: Cluster): RunInfo {
@@ -67,6 +67,9 @@ function undoable(id: string, run: RunInfo | undefined, cluster: Cluster): RunIn
   if (!run) throw refuse(`There is no run ${id}. It may have expired.`);
   if (run.status === 'running')
     throw refuse(`Run ${id} is still going. Cancel it, or wait for its end.`);
+  // Its plan would name every object.
+  if (run.hidden)
+    throw new Refusal('not-allowed', `Run ${id} changed objects that you may not read.`);
   if (isOn(run, cluster)) return run;
   const [was, is] = [run.cluster, cluster].map(({ name, server }) => `${name} (${server})`);
   throw refuse(`Run ${id} changed the cluster ${was}, so it cannot be undone on ${is}.`);
@@ -84,10 +87,21 @@ export function storableRequest(change: Change): { request: object } & Partial<R
   return { request, files: withheld.length === sources.length ? withheld : undefined };
 }
 
+/** The target with the team that the change is made for, where there are teams. */
+export function withTeam(
+  { guardRails }: Installation,
+  { request }: Change,
+  target: Target,
+): Target {
+  if (target.mandate) return target;
+  const team = chooseTeam(guardRails, target.caller, request);
+  return team === undefined ? target : { ...target, mandate: { team } };
+}
+
 export function environmentOf(
-  { fingerprintKey, allowedGroups }: Installation,
+  { fingerprintKey, allowedGroups, guardRails }: Installation,
   history: History,
-  { cluster, caller }: Target,
+  { cluster, caller, mandate }: Target,
   signal?: AbortSignal,
 ): Environment {
   return {
@@ -95,6 +109,7 @@ export function environmentOf(
     namespace: cluster.namespace,
     fingerprintKey,
     allowedGroups,
+    policy: guardRails && mandate && policyOf(guardRails, mandate),
     user: caller.user,
     async hasEnded(id) {
       const run = await history.find(id);

@@ -8,6 +8,17 @@ export class ShuttingDown extends Error {
   override readonly message = 'Fieldwork is shutting down, so it starts no new run.';
 }
 
+/** The caller may not do this, or not now. The message is written for them. */
+export class Denied extends Error {
+  override readonly name = 'Denied';
+  readonly code: 'not-found' | 'forbidden' | 'conflict';
+
+  constructor(code: Denied['code'], message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
 /** For the errors of files and databases, whose messages never quote what is being stored. */
 export function historyError(attempt: string, cause: unknown): HistoryError {
   if (cause instanceof HistoryError) return cause;

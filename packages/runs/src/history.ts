@@ -174,6 +174,7 @@ export class History {
     await this.closeAbandoned();
     if (retentionDays === undefined && maxRuns === undefined) return 0;
     const before = retentionDays && new Date(Date.now() - retentionDays * DAY_MS).toISOString();
+    if (before) await store.deleteOldChangeRequests(this.db, before);
     return store.deleteOldRuns(this.db, { before: before || undefined, keep: maxRuns });
   }
 

@@ -1,8 +1,11 @@
 export { inspectBundle } from './bundles.ts';
-export { clientOf, localUser, type Caller, type Target } from './caller.ts';
+export { clientOf, isOn, localUser, type Caller, type Target } from './caller.ts';
 export type { Change } from './change.ts';
-export { HistoryError, ShuttingDown } from './errors.ts';
+export { Denied, HistoryError, ShuttingDown } from './errors.ts';
 export { History, openHistory } from './history.ts';
 export { loadInstallation, type Installation } from './installation.ts';
 export { createRunner, type Runner } from './runner.ts';
 export { seal, unseal } from './seal.ts';
+export { ChangeRequests, type RequestServices } from './requests/changeRequests.ts';
+export { teamsOf, type GuardRails } from './teams/guardRails.ts';
+export { historyFor } from './teams/visibleHistory.ts';

@@ -3,12 +3,15 @@ import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HistoryError, historyError } from './errors.ts';
+import type { GuardRails } from './teams/guardRails.ts';
 
 const MIN_KEY_LENGTH = 32;
 
 export interface Installation {
   dataDir: string;
   allowedGroups?: string[];
+  /** Present where there are teams. */
+  guardRails?: GuardRails;
   fingerprintKey: Uint8Array;
   /** Encrypts Secrets in the store. */
   secretKey: Uint8Array;

@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { StreamEvent } from '@fieldwork/api';
 import { execute, plan, withReadiness, type Journal } from '@fieldwork/engine';
 import { previewOnly } from '@fieldwork/kube';
-import { environmentOf, prepare, storableRequest, type Change } from './change.ts';
+import { environmentOf, prepare, storableRequest, withTeam, type Change } from './change.ts';
 import { clientOf, type Target } from './caller.ts';
 import { ShuttingDown, type Log } from './errors.ts';
 import type { History } from './history.ts';
@@ -67,7 +67,7 @@ export function createRunner(installation: Installation, history: History, log?:
       intend: async (intent) => (await ready).intend(intent),
       record: async (outcome) => (await ready).record(outcome),
     };
-    const { cluster, caller } = target;
+    const { cluster, caller, mandate } = target;
     const { signal } = controller;
     const { fingerprints, continueOnError, wait, timeoutSeconds } = change.request;
     const { proposal, ...links } = await prepare(change, history, target);
@@ -81,7 +81,8 @@ export function createRunner(installation: Installation, history: History, log?:
     if (start?.type !== 'start') throw new Error('The run has no start event.');
 
     const { user, source } = caller;
-    const about = { kind: change.kind, user, source };
+    const teamwork = { team: mandate?.team, changeRequest: mandate?.approval?.request };
+    const about = { kind: change.kind, user, source, ...teamwork };
     const where = { name: cluster.name, server: cluster.server };
     const begun = (async () => {
       const whole =
@@ -122,13 +123,15 @@ export function createRunner(installation: Installation, history: History, log?:
   }
 
   return {
-    async *preview(change, target, signal) {
+    async *preview(change, asked, signal) {
+      const target = withTeam(installation, change, asked);
       const { proposal } = await prepare(change, history, target);
       const environment = environmentOf(installation, history, target, signal);
       yield* plan(proposal, previewOnly(clientOf(target)), environment);
     },
 
-    async *run(change, target) {
+    async *run(change, asked) {
+      const target = withTeam(installation, change, asked);
       if (finishing) throw new ShuttingDown();
       const id = randomBytes(6).toString('hex');
       const controller = new AbortController();

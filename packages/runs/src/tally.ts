@@ -1,5 +1,6 @@
 import {
   actionSchema,
+  isBookkeeping,
   type Action,
   type ObjectRef,
   type RunStep,
@@ -10,23 +11,30 @@ import type { Overview } from '@fieldwork/store';
 
 const HIGHLIGHTS = 5;
 
+type Start = Pick<StartEvent, 'steps' | 'namespaces' | 'run'>;
+
 /** Keeps count of a run's results as they come. */
 export class Tally {
-  private readonly start: StartEvent;
+  private readonly start: Start;
   private readonly counts: Overview['counts'] = {};
+  /** A bundle's parent and Lease are left out of the overview, unless they went wrong. */
+  private readonly bookkeeping: Overview['counts'] = {};
   private readonly settled = new Set<string>();
   private readonly changed: ObjectRef[] = [];
   private readonly troubled: ObjectRef[] = [];
   private readonly unknown: string[] = [];
 
-  constructor(start: StartEvent) {
+  constructor(start: Start) {
     this.start = start;
   }
 
-  add({ id, ref, action, written = 'no' }: RunStep): void {
+  add({ id, ref, role, action, written = 'no' }: RunStep): void {
     if (!action || this.settled.has(id)) return;
     this.settled.add(id);
-    this.counts[action] = (this.counts[action] ?? 0) + 1;
+    const isQuiet = isBookkeeping({ role }) && action !== 'failed';
+    const counts = isQuiet ? this.bookkeeping : this.counts;
+    counts[action] = (counts[action] ?? 0) + 1;
+    if (isQuiet) return;
     if (written === 'unknown') this.unknown.push(id);
     if (written !== 'no') this.changed.push(ref);
     else if (action !== 'unchanged' && action !== 'skipped') this.troubled.push(ref);
@@ -39,7 +47,8 @@ export class Tally {
   }
 
   overview(): Overview {
-    const { steps, namespaces } = this.start;
+    const { namespaces } = this.start;
+    const steps = this.start.steps.filter((step) => !isBookkeeping(step));
     const notable = [...this.changed.slice(0, HIGHLIGHTS), ...this.troubled.slice(0, HIGHLIGHTS)];
     const refs = notable.length > 0 ? notable : steps.slice(0, HIGHLIGHTS).map(({ ref }) => ref);
     return {
@@ -53,7 +62,10 @@ export class Tally {
 
   /** For a run that ended without a summary of its own. */
   brokenSummary(): SummaryEvent {
-    const counts = actionSchema.options.map((action) => [action, this.counts[action] ?? 0]);
+    const counts = actionSchema.options.map((action) => [
+      action,
+      (this.counts[action] ?? 0) + (this.bookkeeping[action] ?? 0),
+    ]);
     return {
       type: 'summary',
       counts: Object.fromEntries(counts) as Record<Action, number>,

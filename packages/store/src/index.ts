@@ -1,5 +1,6 @@
+export * from './changeRequests.ts';
 export { StoreUnavailable } from './errors.ts';
-export { listRuns } from './listRuns.ts';
+export { cursorAfter, listRuns } from './listRuns.ts';
 export { ping } from './ping.ts';
 export { openPostgres } from './postgres.ts';
 export * from './readRuns.ts';

@@ -1,4 +1,4 @@
-import type { RunList, RunListQuery } from '@fieldwork/api';
+import type { RunInfo, RunList, RunListQuery } from '@fieldwork/api';
 import { sql, type ExpressionBuilder } from 'kysely';
 import { runInfoOf } from './records.ts';
 import { searchable, type Database, type Tables } from './tables.ts';
@@ -70,5 +70,7 @@ export async function listRuns(db: Database, filters: RunListQuery): Promise<Run
     .execute();
   const runs = rows.slice(0, limit).map(runInfoOf);
   const last = rows.length > limit ? runs.at(-1) : undefined;
-  return { runs, next: last && `${Date.parse(last.startedAt)}-${last.id}` };
+  return { runs, next: last && cursorAfter(last) };
 }
+
+export const cursorAfter = ({ startedAt, id }: RunInfo): string => `${Date.parse(startedAt)}-${id}`;

@@ -76,10 +76,31 @@ async function createSessions({ schema }: Kysely<unknown>): Promise<void> {
   await expiring('sign_ins').execute();
 }
 
+async function createChangeRequests({ schema }: Kysely<unknown>): Promise<void> {
+  const statements = [
+    schema.alterTable('runs').addColumn('team', 'text'),
+    schema.alterTable('runs').addColumn('change_request', 'text'),
+    schema
+      .createTable('change_requests')
+      .addColumn('id', 'text', (column) => column.notNull().primaryKey())
+      .addColumn('requester', 'text', required)
+      .addColumn('teams', 'text', required)
+      .addColumn('created_at', 'text', required)
+      .addColumn('closed_at', 'text')
+      .addColumn('version', 'integer', required)
+      .addColumn('summary', 'text', required)
+      .addColumn('state', 'text', required)
+      .addColumn('sealed', 'text', required),
+    schema.createIndex('change_requests_by_end').on('change_requests').column('closed_at'),
+  ];
+  for (const statement of statements) await statement.execute();
+}
+
 /** Run in name order. A released migration is never edited: add another. */
 const migrations: Record<string, Migration> = {
   '0001-runs': { up: createRuns },
   '0002-sessions': { up: createSessions },
+  '0003-change-requests': { up: createChangeRequests },
 };
 
 export async function migrate(db: Database): Promise<void> {

@@ -14,7 +14,7 @@ export interface Worker {
 
 export interface NewRun extends Pick<
   RunInfo,
-  'id' | 'kind' | 'user' | 'source' | 'cluster' | 'bundle' | 'undoes'
+  'id' | 'kind' | 'user' | 'source' | 'cluster' | 'bundle' | 'undoes' | 'team' | 'changeRequest'
 > {
   startedAt: string;
   overview: Overview;
@@ -78,6 +78,10 @@ export function runInfoOf(row: RunRow): RunInfo {
       ? { namespace: row.bundle_namespace ?? '', name: row.bundle_name }
       : undefined,
     undoes: row.undoes ?? undefined,
+    team: row.team ?? undefined,
+    changeRequest: row.change_request
+      ? (JSON.parse(row.change_request) as RunInfo['changeRequest'])
+      : undefined,
     startedAt: row.started_at,
     finishedAt: row.finished_at ?? undefined,
     cancelledBy: row.cancelled_by ?? undefined,

@@ -15,6 +15,9 @@ export interface RunRow {
   bundle_namespace: string | null;
   bundle_name: string | null;
   undoes: string | null;
+  team: string | null;
+  /** JSON: the approved request that it carried out. */
+  change_request: string | null;
   started_at: string;
   finished_at: string | null;
   cancelled_by: string | null;
@@ -79,7 +82,21 @@ export interface SessionRow extends SignInRow {
   renewing_until: string | null;
 }
 
+interface ChangeRequestRow {
+  id: string;
+  requester: string;
+  /** Between commas: `,shop,payments,`. */
+  teams: string;
+  created_at: string;
+  closed_at: string | null;
+  version: number;
+  summary: string;
+  state: string;
+  sealed: string;
+}
+
 export interface Tables {
+  change_requests: ChangeRequestRow;
   runs: RunRow;
   run_requests: RequestRow;
   run_steps: StepRow;

@@ -13,10 +13,10 @@ function* chunks<T>(items: T[]): Generator<T[]> {
 }
 
 export async function createRun(db: Database, run: NewRun, first: Entry): Promise<void> {
-  const steps = run.steps.map(({ id, ref }, position) => ({
+  const steps = run.steps.map(({ id, ref, role }, position) => ({
     run_id: run.id,
     position,
-    identity: stringifyJson({ id, ref }),
+    identity: stringifyJson({ id, ref, role }),
     api_group: searchable(groupOf(ref.apiVersion)),
     kind: searchable(ref.kind.toLowerCase()),
     namespace: searchable(ref.namespace ?? (ref.kind === 'Namespace' ? ref.name : '')),
@@ -36,6 +36,8 @@ export async function createRun(db: Database, run: NewRun, first: Entry): Promis
         bundle_namespace: run.bundle?.namespace,
         bundle_name: run.bundle?.name,
         undoes: run.undoes,
+        team: run.team,
+        change_request: run.changeRequest && JSON.stringify(run.changeRequest),
         started_at: run.startedAt,
         overview: stringifyJson(run.overview),
         worker: stringifyJson(run.worker),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { describeApi } from '../openapi.ts';
 import { jsonRoute, type Route } from '../route.ts';
 import { bundleRoutes } from './bundles.ts';
+import { changeRequestRoutes } from './changeRequests.ts';
 import { changeRoutes } from './changes.ts';
 import { clusterRoutes } from './clusters.ts';
 import { objectRoutes } from './objects.ts';
@@ -12,6 +13,7 @@ import { templateRoutes } from './templates.ts';
 export const routes: Route[] = [
   ...clusterRoutes,
   ...changeRoutes,
+  ...changeRequestRoutes,
   ...bundleRoutes,
   ...objectRoutes,
   ...runRoutes,

@@ -14,7 +14,7 @@ import {
 } from '@fieldwork/api';
 import { awaitedSteps, watchReadiness } from '@fieldwork/engine';
 import type { Cluster } from '@fieldwork/kube';
-import { clientOf } from '@fieldwork/runs';
+import { clientOf, historyFor, isOn, teamsOf } from '@fieldwork/runs';
 import { z } from 'zod';
 import { HttpError } from '../problem.ts';
 import { jsonRoute, streamRoute, type Call } from '../route.ts';
@@ -25,13 +25,21 @@ function found<T>(value: T | undefined): T {
 }
 
 /** Every route of one run comes through here. */
-async function runOf({ services, param }: Call): Promise<RunInfo> {
-  return found(await services.history.find(param('id')));
+async function runOf(call: Call): Promise<RunInfo> {
+  return found(await historyOf(call).find(call.param('id')));
+}
+
+const historyOf = ({ services, caller }: Call) => historyFor(services, caller);
+
+function mayCancel({ services, caller }: Call, { user, team }: RunInfo): boolean {
+  const teams = teamsOf(services.installation.guardRails, caller);
+  return !caller.signedIn || caller.user === user || teams.some(({ name }) => name === team);
 }
 
 /** A command may have made the run with another kubeconfig, where the name means another cluster. */
-function clusterOf({ services }: Call, { cluster: { name, server } }: RunInfo): Cluster {
-  const cluster = services.clusters.find((each) => each.name === name && each.server === server);
+function clusterOf({ services }: Call, run: RunInfo): Cluster {
+  const { name, server } = run.cluster;
+  const cluster = services.clusters.find((each) => isOn(run, each));
   if (cluster) return cluster;
   const detail = `This run was on "${name}" at ${server}, which is not among this server's clusters.`;
   throw new HttpError(404, 'unknown-cluster', detail);
@@ -45,7 +53,7 @@ export const runRoutes = [
     summary: 'Past and present runs, newest first.',
     query: runListQuerySchema,
     response: runListSchema,
-    handle: ({ services, query }) => services.history.list(query),
+    handle: (call) => historyOf(call).list(call.query),
   }),
 
   jsonRoute({
@@ -54,7 +62,7 @@ export const runRoutes = [
     path: '/runs/{id}',
     summary: 'A run, with its request and what became of each object.',
     response: runDetailSchema,
-    handle: async (call) => found(await call.services.history.detail(await runOf(call))),
+    handle: async (call) => found(await historyOf(call).detail(await runOf(call))),
   }),
 
   streamRoute({
@@ -68,7 +76,7 @@ export const runRoutes = [
     response: streamEventSchema,
     async *handle(call) {
       const options = { from: call.query.from, follow: call.untilStopped() };
-      yield* call.services.history.events(await runOf(call), options);
+      yield* historyOf(call).events(await runOf(call), options);
     },
   }),
 
@@ -83,7 +91,7 @@ export const runRoutes = [
       const run = await runOf(call);
       const client = clientOf({ cluster: clusterOf(call, run), caller: call.caller });
       const signal = call.untilStopped();
-      const steps = await awaitedSteps(call.services.history.events(run, { follow: signal }));
+      const steps = await awaitedSteps(historyOf(call).events(run, { follow: signal }));
       yield* watchReadiness(client, steps, { signal });
     },
   }),
@@ -96,7 +104,15 @@ export const runRoutes = [
     status: 202,
     response: runInfoSchema,
     async handle(call) {
-      await call.services.runner.cancel((await runOf(call)).id, call.caller.user);
+      const run = await runOf(call);
+      if (!mayCancel(call, run)) {
+        throw new HttpError(
+          403,
+          'forbidden',
+          `Only ${run.user} or their team can cancel this run.`,
+        );
+      }
+      await call.services.runner.cancel(run.id, call.caller.user);
       return runOf(call);
     },
   }),
@@ -107,7 +123,7 @@ export const runRoutes = [
     path: '/runs/{id}/manifest',
     summary: "A run's manifests, with Secret values withheld.",
     response: runManifestSchema,
-    handle: async (call) => call.services.history.manifest(await runOf(call)),
+    handle: async (call) => historyOf(call).manifest(await runOf(call)),
   }),
 
   jsonRoute({
@@ -117,7 +133,7 @@ export const runRoutes = [
     summary: 'A whole run as one file, without Secret values.',
     response: runExportSchema,
     async handle(call) {
-      const exported = found(await call.services.history.export(await runOf(call)));
+      const exported = found(await historyOf(call).export(await runOf(call)));
       const file = `fieldwork-run-${exported.run.id}.json`;
       call.setHeader('Content-Disposition', `attachment; filename="${file}"`);
       return exported;
@@ -131,14 +147,14 @@ export const runRoutes = [
     summary: 'For each field of a live object, the latest run that set it.',
     query: objectRefSchema,
     response: fieldRunsSchema,
-    async handle({ client, target, query, services, signal }) {
+    async handle({ client, target, query, services, caller, signal }) {
       const resource = await client().resolve(query.apiVersion, query.kind, { signal });
       const namespace = resource.namespaced
         ? query.namespace || target().cluster.namespace
         : undefined;
       const live = await client().get({ resource, namespace, name: query.name }, { signal });
       if (!live) throw new HttpError(404, 'not-found', `${kubectlName(query)} does not exist.`);
-      return services.history.fieldRuns(live);
+      return historyFor(services, caller).fieldRuns(live);
     },
   }),
 ];

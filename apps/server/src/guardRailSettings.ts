@@ -1,0 +1,113 @@
+import { powerSchema } from '@fieldwork/api';
+import { z } from 'zod';
+import { list, secret, section, text, type Surroundings } from './settings.ts';
+
+const NAME = 'a name of up to 63 lower-case letters, digits and hyphens';
+const name = text(NAME).regex(/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/, `expected ${NAME}`);
+
+const names = (what: string) =>
+  list(text(what), `${what}s`).min(1, `expected at least one ${what}`);
+
+const groups = list(
+  text('an API group').regex(
+    /^[-a-z0-9.*]+$/,
+    'expected an API group without its version, such as "apps", or "core"',
+  ),
+  'API groups',
+);
+
+const LABEL_PART = /([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)/.source;
+const labels = z.record(
+  z.string().regex(new RegExp(`^([-a-z0-9.]{1,253}/)?${LABEL_PART}$`)),
+  z
+    .string('expected a label value, in quotes if it looks like a number or a boolean')
+    .regex(
+      new RegExp(`^${LABEL_PART}?$`),
+      'expected a label value: up to 63 letters, digits, "-", "_" and "."',
+    ),
+  'expected a map of label keys, such as "example.com/team", to values',
+);
+
+export const teamsSection = list(
+  section({
+    name,
+    groups: names('group'),
+    clusters: names('cluster').default(['*']),
+    namespaces: list(text('a namespace'), 'namespaces, where * stands for any characters'),
+    clusterScoped: z.boolean('expected true or false').default(false),
+    apiGroups: groups.default(['*']),
+    kinds: names('kind').default(['*']),
+    labels: labels.default({}),
+    may: list(
+      z.enum(powerSchema.options, `expected ${powerSchema.options.join(', ')}`),
+      'powers',
+    ).default([]),
+  }),
+  'teams',
+).min(1, 'name at least one team, or leave it out');
+
+export const approvalsSection = list(
+  section({
+    name,
+    clusters: names('cluster').optional(),
+    namespaces: names('namespace').optional(),
+    kinds: names('kind').optional(),
+    teams: names('team').optional(),
+    approvers: names('team'),
+  }),
+  'rules',
+);
+
+const isWebUrl = (url: string) => URL.canParse(url) && /^https?:$/.test(new URL(url).protocol);
+
+/** Chat services put a credential in the URL's path, so no message quotes it. */
+export const webhookSection = (surroundings: Surroundings) =>
+  section({
+    url: secret(surroundings, { orInline: true }).refine(isWebUrl, 'expected an http or https URL'),
+    secret: secret(surroundings).optional(),
+  });
+
+interface Settings {
+  clusters?: { name: string }[];
+  teams?: z.infer<typeof teamsSection>;
+  approvals?: z.infer<typeof approvalsSection>;
+  webhook?: object;
+}
+
+/** A misspelt name in an approval rule would quietly switch the rule off. */
+export function* guardRailFaults({
+  clusters,
+  teams,
+  approvals,
+  webhook,
+}: Settings): Generator<string> {
+  if (!teams) {
+    if (approvals) yield 'approvals: needs a teams section';
+    if (webhook) yield 'webhook: tells of change requests, which need a teams section';
+    return;
+  }
+  const known = {
+    cluster: clusters?.map((each) => each.name) ?? ['sandbox'],
+    team: teams.map((each) => each.name),
+  };
+  function* unknown(
+    place: string,
+    kind: keyof typeof known,
+    given: string[] = [],
+    mayMatch = true,
+  ) {
+    for (const each of given) {
+      if (known[kind].includes(each) || (mayMatch && each.includes('*'))) continue;
+      yield `${place}: there is no ${kind} "${each}" (known: ${known[kind].join(', ')})`;
+    }
+  }
+  for (const [i, team] of teams.entries()) {
+    if (known.team.indexOf(team.name) < i) yield `teams[${i}].name: "${team.name}" is there twice`;
+    yield* unknown(`teams[${i}].clusters`, 'cluster', team.clusters);
+  }
+  for (const [i, rule] of approvals?.entries() ?? []) {
+    yield* unknown(`approvals[${i}].clusters`, 'cluster', rule.clusters);
+    yield* unknown(`approvals[${i}].teams`, 'team', rule.teams);
+    yield* unknown(`approvals[${i}].approvers`, 'team', rule.approvers, false);
+  }
+}
