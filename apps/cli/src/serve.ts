@@ -1,7 +1,13 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { loadKubeconfig, type Kubeconfig } from '@fieldwork/kube';
-import { examples, startSandbox, type Sandbox } from '@fieldwork/sandbox';
+import {
+  examples,
+  startSandbox,
+  type Example,
+  type Sandbox,
+  type SandboxOptions,
+} from '@fieldwork/sandbox';
 import {
   loadConfig,
   openClusters,
@@ -18,6 +24,7 @@ import { VERSION } from './version.ts';
 export interface ServeOptions extends GlobalOptions {
   port?: number;
   sandbox?: boolean;
+  teamDemo?: boolean;
   config?: string;
   allowGroup?: string[];
 }
@@ -64,8 +71,37 @@ async function ownKubeconfig(
   return undefined;
 }
 
-function start(options: ServeOptions, config: Config, kubeconfig: Kubeconfig, sandbox?: Sandbox) {
-  const { clusters, current } = kubeconfig;
+/** What a server is started with. */
+export interface Stage {
+  config: Config;
+  kubeconfig: Kubeconfig;
+  dataDir: string;
+  /** Present when the cluster is the sandbox. */
+  examples?: Example[];
+  /** Printed once the server is ready. */
+  banner: string[];
+}
+
+export interface Lifetime {
+  startSandbox: (options: Pick<SandboxOptions, 'dataDir' | 'demo'>) => Promise<Sandbox>;
+  /** These run after the server has stopped, last first. */
+  atEnd: (stop: () => Promise<void>) => void;
+}
+
+async function setStage(options: ServeOptions, lifetime: Lifetime): Promise<Stage> {
+  if (options.teamDemo) return (await import('./teamDemo.ts')).setTeamDemo(options, lifetime);
+  const config = await configOf(options);
+  const dataDir = dataDirOf(options);
+  const own = await ownKubeconfig(config, options);
+  if (own) return { config, kubeconfig: own, dataDir, banner: [] };
+  const { kubeconfig: path } = await lifetime.startSandbox({ dataDir: sandboxDirOf(options) });
+  const kubeconfig = await loadKubeconfig({ path });
+  if (!kubeconfig) throw new Error('The sandbox wrote no kubeconfig.');
+  return { config, kubeconfig, dataDir, examples, banner: [`Sandbox kubeconfig: ${path}`] };
+}
+
+function start(options: ServeOptions, stage: Stage) {
+  const { clusters, current } = stage.kubeconfig;
   const { FIELDWORK_TOKEN, FIELDWORK_DEV_WEB, FIELDWORK_WEB_DIR } = process.env;
   const folder = FIELDWORK_WEB_DIR || join(import.meta.dirname, 'web');
   // The page has a picker, so it can open without a current context.
@@ -73,19 +109,17 @@ function start(options: ServeOptions, config: Config, kubeconfig: Kubeconfig, sa
   return startServer({
     version: VERSION,
     clusters,
-    currentCluster: chooseCluster(kubeconfig, options.context ?? first?.name).name,
-    sandbox: sandbox && { examples },
-    config,
-    dataDir: dataDirOf(options),
+    currentCluster: chooseCluster(stage.kubeconfig, options.context ?? first?.name).name,
+    sandbox: stage.examples && { examples: stage.examples },
+    config: stage.config,
+    dataDir: stage.dataDir,
     token: FIELDWORK_TOKEN || undefined,
     web: FIELDWORK_DEV_WEB === '1' ? 'development' : { folder },
   });
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
-  const config = await configOf(options);
-  let kubeconfig = await ownKubeconfig(config, options);
-  let sandbox: Sandbox | undefined;
+  let stage: Stage | undefined;
   let server: RunningServer | undefined;
   let failure: Error | undefined;
   const stopping = new AbortController();
@@ -99,10 +133,12 @@ export async function serve(options: ServeOptions): Promise<void> {
     () => process.exit(EXIT.cancelled),
   );
 
-  try {
-    if (!kubeconfig) {
-      sandbox = await startSandbox({
-        dataDir: sandboxDirOf(options),
+  const endings: (() => Promise<void>)[] = [];
+  const lifetime: Lifetime = {
+    atEnd: (stop) => endings.unshift(stop),
+    async startSandbox(own) {
+      const sandbox = await startSandbox({
+        ...own,
         signal: stopping.signal,
         onProgress: (message) => note(message, 'dim'),
         onFailure(error) {
@@ -110,20 +146,25 @@ export async function serve(options: ServeOptions): Promise<void> {
           stopping.abort();
         },
       });
-      kubeconfig = await loadKubeconfig({ path: sandbox.kubeconfig });
-    }
-    if (!kubeconfig) throw new Error('The sandbox wrote no kubeconfig.');
-    server = await start(options, config, kubeconfig, sandbox);
+      lifetime.atEnd(sandbox.stop);
+      return sandbox;
+    },
+  };
+
+  try {
+    stage = await setStage(options, lifetime);
+    stopping.signal.throwIfAborted();
+    server = await start(options, stage);
     print(`Fieldwork is ready at ${server.url}`, 'bold');
-    if (sandbox) print(`Sandbox kubeconfig: ${sandbox.kubeconfig}`);
+    for (const line of stage.banner) print(line);
     await stopped;
     if (server.activeRuns() > 0) note('Waiting for runs to finish. Ctrl-C again cancels them.');
   } catch (error) {
     if (!stopping.signal.aborted) throw error;
   } finally {
     await server?.stop();
-    for (const cluster of kubeconfig?.clusters ?? []) cluster.close();
-    await sandbox?.stop();
+    for (const cluster of stage?.kubeconfig.clusters ?? []) cluster.close();
+    for (const stop of endings) await stop();
   }
   if (failure) throw failure;
 }

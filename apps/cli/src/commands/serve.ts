@@ -10,6 +10,7 @@ A configuration with a signIn section turns team mode on, which may listen anywh
 Examples:
   fieldwork
   fieldwork serve --sandbox
+  fieldwork serve --team-demo
   fieldwork serve --config fieldwork.yaml
   fieldwork serve --context staging --port 8080 --allow-group core --allow-group apps`;
 
@@ -19,6 +20,7 @@ export function addServeCommand(program: Command): void {
     .description('start the dashboard (the default command)')
     .option('--port <number>', '0 for any free one (default: 7411)', integerBetween(0, 65_535))
     .option('--sandbox', 'use a local cluster, as when there is no kubeconfig')
+    .option('--team-demo', 'try team mode: the sandbox, a local issuer and demo accounts')
     .option('--config <file>', 'settings in YAML or JSON', nonEmpty)
     .addOption(allowGroupOption())
     .addHelpText('after', HELP)
