@@ -10,7 +10,7 @@ import {
 } from './guardRailSettings.ts';
 import { describeIssues } from './input.ts';
 import { LOG_LEVELS } from './log.ts';
-import { isLoopback, section, text, type Surroundings } from './settings.ts';
+import { isLoopback, path, section, text, type Surroundings } from './settings.ts';
 import {
   clustersSection,
   databaseSection,
@@ -36,6 +36,7 @@ const configSchema = (surroundings: Surroundings) =>
       retentionDays: z.int().min(1).max(36_500).optional(),
       maxRuns: z.int().min(1).optional(),
     }).optional(),
+    templates: path(surroundings).optional(),
     host: text('an address to listen on, such as 0.0.0.0').optional(),
     publicUrl: publicUrlSetting.optional(),
     signIn: signInSection(surroundings).optional(),

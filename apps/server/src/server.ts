@@ -4,6 +4,7 @@ import { createServer, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createRunner, History, loadInstallation } from '@fieldwork/runs';
+import { CatalogueError, loadCatalogue } from '@fieldwork/runs/templates';
 import { deleteExpiredSessions } from '@fieldwork/store';
 import type { DestinationStream } from 'pino';
 import { announcer } from './announce.ts';
@@ -82,6 +83,9 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   if (!/^[!-~]+$/.test(token)) {
     throw new StartError('FIELDWORK_TOKEN must be printable ASCII without spaces.');
   }
+  const templates = await loadCatalogue(config.templates).catch((error: unknown) => {
+    throw error instanceof CatalogueError ? new StartError(error.message) : error;
+  });
   const log = createLog(config.logLevel ?? 'info', options.logTo);
   const shared = config.database !== undefined;
   const guardRails = config.teams && { teams: config.teams, rules: config.approvals ?? [] };
@@ -101,6 +105,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     db,
     installation,
     history,
+    templates,
     runner,
     log,
     announce: announcer(config, log),

@@ -1,6 +1,7 @@
 import type { Example } from '@fieldwork/api';
 import type { Cluster } from '@fieldwork/kube';
 import type { History, Installation, RequestServices, Runner } from '@fieldwork/runs';
+import type { Catalogue } from '@fieldwork/runs/templates';
 import type { Database } from '@fieldwork/store';
 import type { Logger } from 'pino';
 import type { Config } from './config.ts';
@@ -17,6 +18,7 @@ export interface Services {
   installation: Installation;
   runner: Runner;
   history: History;
+  templates: Catalogue;
   log: Logger;
   announce: RequestServices['announce'];
   /** Aborted when a shutdown begins. */

@@ -7,14 +7,13 @@ import {
 import { objectAt, stringAt, type JsonObject } from '@fieldwork/json';
 import { WITHHELD, withholdObject } from '@fieldwork/manifest';
 import { printObjects, renderTemplate, type Template } from '@fieldwork/manifest/template';
-import { loadCatalogue } from '@fieldwork/runs/templates';
 import { HttpError } from '../problem.ts';
 import { jsonRoute } from '../route.ts';
+import type { Services } from '../services.ts';
 
-const templates = await loadCatalogue();
 const MOST_PROBLEMS = 20;
 
-function findTemplate(name: string) {
+function findTemplate({ templates }: Services, name: string) {
   const template = templates.get(name);
   if (template) return template;
   const known = [...templates.keys()].join(', ') || 'none';
@@ -41,8 +40,8 @@ export const templateRoutes = [
     path: '/templates',
     summary: 'The catalogue of templates.',
     response: templateListSchema,
-    handle: () => ({
-      templates: [...templates].map(([name, template]) => summaryOf(name, template)),
+    handle: ({ services }) => ({
+      templates: [...services.templates].map(([name, template]) => summaryOf(name, template)),
     }),
   }),
 
@@ -52,8 +51,8 @@ export const templateRoutes = [
     path: '/templates/{template}',
     summary: 'A template, with the schema of its parameters.',
     response: templateDetailSchema,
-    handle({ param }) {
-      const template = findTemplate(param('template'));
+    handle({ services, param }) {
+      const template = findTemplate(services, param('template'));
       const { schema: parameters, source } = template;
       return { ...summaryOf(param('template'), template), parameters, source };
     },
@@ -66,8 +65,8 @@ export const templateRoutes = [
     summary: "A template's manifest for these parameters, with Secret values withheld.",
     body: renderRequestSchema,
     response: renderedTemplateSchema,
-    handle({ param, body }) {
-      const template = findTemplate(param('template'));
+    handle({ services, param, body }) {
+      const template = findTemplate(services, param('template'));
       const { objects, problems } = renderTemplate(template, body.parameters ?? {});
       if (!objects) {
         const lines = problems
