@@ -1,8 +1,10 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { renderedTemplateSchema, templateDetailSchema, templateListSchema } from '@fieldwork/api';
 import { readManifest } from '@fieldwork/manifest';
 import { sharedCluster, uniqueName } from '@fieldwork/testbed';
 import { expect, test } from 'vitest';
-import { serve } from './support.ts';
+import { serve, tempFolder } from './support.ts';
 
 const cluster = sharedCluster();
 const PASSWORD = 'correct-horse-battery';
@@ -150,4 +152,19 @@ test('bad parameters are each named, and never quoted', async () => {
     ].join('\n'),
   });
   expect((await ask(server, 'web-service', [])).status).toBe(400);
+});
+
+test("a shipped template's source serves in a folder, where a fault stops the start", async () => {
+  const { source } = await (await serve(cluster.kubeconfig)).get('/templates/web-service');
+  const config = { templates: await tempFolder() };
+  const file = join(config.templates, 'ours.yaml');
+  await writeFile(file, source);
+  const { templates } = await (await serve(cluster.kubeconfig, { config })).get('/templates');
+  expect(templates).toMatchObject([{ name: 'ours', title: 'Web service' }]);
+
+  await writeFile(file, source.replace('${replicas}', '${replica}'));
+  await expect(serve(cluster.kubeconfig, { config })).rejects.toMatchObject({
+    name: 'StartError',
+    message: expect.stringMatching(/ours\.yaml:\d+:3: The parameter "replica" is not declared/),
+  });
 });

@@ -21,7 +21,10 @@ export function Rows({ id, parameter, rows, problems, onChange }: Props) {
   const { title, description, required, secret, schema } = parameter;
   const isMap = parameter.type === 'object';
   const addButton = useRef<HTMLButtonElement>(null);
-  const example = (keyword: string) => stringAt(schema, keyword, 'examples', 0);
+  const example = (keyword: string) => {
+    const text = stringAt(schema, keyword, 'examples', 0);
+    return text && `e.g. ${text}`;
+  };
   const errorAt = (row?: number) => problems.find((problem) => problem.row === row)?.message;
   const edit = (row: Row, change: Partial<Row>) =>
     onChange(rows.map((each) => (each === row ? { ...row, ...change } : each)));

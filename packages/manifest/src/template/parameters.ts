@@ -91,7 +91,9 @@ export function resolveParameters(parameters: Parameter[], given: JsonObject) {
       values.set(name, value);
       for (const problem of problemsWith(value, parameter)) problems.push(problem);
     } else if (required) {
-      problems.push({ parameter: name, missing: true, message: `${title} is required.` });
+      const hasEntries = parameter.type === 'array' || parameter.type === 'object';
+      const message = hasEntries ? `${title}: an entry is required.` : `${title} is required.`;
+      problems.push({ parameter: name, missing: true, message });
     }
   }
   const names = parameters.map(({ name }) => name);

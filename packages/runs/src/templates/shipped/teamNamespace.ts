@@ -69,8 +69,8 @@ parameters:
       default: true
     peers:
       type: array
-      title: Except from these namespaces
-      description: Such as those of the ingress controller and of monitoring.
+      title: Allowed namespaces
+      description: Exceptions, such as those of the ingress controller and of monitoring.
       x-group: Network
       uniqueItems: true
       items:
