@@ -1,7 +1,7 @@
 import { applyButton, expectState, expectVerdict, kubectlIn } from '../apply/screen.ts';
 import { hold, STAGED, writesBinding } from '../apply/staged.ts';
 import { expect, expectAccessible, paste, test } from '../support/fixtures.ts';
-import { about, button, link, runInUrl, runRows, tab, undoButton } from './screen.ts';
+import { about, button, link, readiness, runInUrl, runRows, tab, undoButton } from './screen.ts';
 
 test('a reload re-attaches to the run, which has gone on', async ({
   page,
@@ -90,6 +90,7 @@ test('an interrupted run says what was written, what was not and what to check',
   await expectState(page, 'ConfigMap', 'settings', 'created');
   await expectState(page, 'RoleBinding', 'viewers', 'unknown');
   await expectState(page, 'Deployment', 'web', 'skipped');
+  await expect(readiness(page)).toHaveText('The objects that finished are ready');
   await expectAccessible(page);
 
   await link(page, 'Undo…').click();

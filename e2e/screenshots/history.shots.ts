@@ -113,6 +113,6 @@ test('an interrupted run', async ({ page, open, serve, apiProxy, allowConsoleErr
   await server.stop('SIGKILL');
   await open('/history?namespace=default', await serve(apiProxy.kubeconfig, dataDir));
   await runRows(page).getByRole('link').click();
-  await expect(readiness(page)).toBeVisible();
+  await expect(readiness(page)).toContainText('are ready');
   await shoot(page, 'history-interrupted');
 });

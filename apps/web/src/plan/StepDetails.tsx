@@ -54,6 +54,7 @@ export function StepDetails({ review, row, step, layout }: Props) {
   const { action, diff, ownership, error, verification } = step;
   const isAskedBelow =
     action === 'conflict' || (!review.run && error?.code === 'unconfirmed-delete');
+  const isSaidAbove = row.state === 'unknown' && error?.code === 'interrupted';
   const changes = diff && <Diff before={diff.before} after={diff.after} layout={layout} />;
   // The text of an object that goes would push its warnings, and the rows after it, out of sight.
   const hasMoreToSay = action !== 'deleted' || warningsOf(step) > 0 || step.conflicts.length > 0;
@@ -61,7 +62,7 @@ export function StepDetails({ review, row, step, layout }: Props) {
     <div className={classes.details}>
       <ReadinessDetails row={row} />
       <Outcome review={review} row={row} step={step} />
-      {error && !isAskedBelow && <StepFailure error={error} />}
+      {error && !isAskedBelow && !isSaidAbove && <StepFailure error={error} />}
       {!review.run && <ReplaceOffer review={review} step={step} />}
       {!review.run && <DeleteConfirmation review={review} step={step} />}
       <Notices notices={step.notices} />

@@ -49,6 +49,11 @@ export function ReadinessBanner({ review }: { review: Review }) {
   const isDone = failed.length + progressing.length === 0;
   function headline(): [Tone, string] {
     if (failed.length > 0) return ['bad', `${plural(failed.length, 'object')} failed to get ready`];
+    // Until its stream has ended well, some objects may not have been heard of.
+    if (isDone && watch.problem) return ['warn', 'Readiness could not be followed'];
+    if (isDone && (watch.isFollowing || !run?.summary)) return ['info', 'Checking readiness…'];
+    if (isDone && review.unfinished.length > 0)
+      return ['quiet', 'The objects that finished are ready'];
     if (isDone) return ['good', 'Everything is ready'];
     return ['info', `Waiting for ${plural(progressing.length, 'object')}`];
   }
@@ -69,7 +74,7 @@ export function ReadinessBanner({ review }: { review: Review }) {
       [...failed, ...progressing].some(({ ref }) => NEEDS_PODS.includes(ref.kind)) &&
       'The sandbox runs no Pods, so workloads stay progressing here.',
   ];
-  const actions = (!isDone || !watch.isStarted) && (
+  const actions = (!isDone || !watch.isStarted || !!watch.problem) && (
     <>
       {check}
       {isTroubled && <UndoButton review={review} label="Undo this run…" isCompact />}
