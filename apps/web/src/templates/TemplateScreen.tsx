@@ -55,7 +55,7 @@ export function TemplateScreen({ detail }: { detail: TemplateDetail }) {
     delay: PLAN_DELAY_MS,
     canNarrow: true,
     address: useRunInUrl(),
-    watches: true,
+    watching: 'follow',
   });
 
   function submit() {

@@ -75,7 +75,13 @@ const AWKWARD = [
   ...'\n \r \r\n \t " \' \\ # : - | > & * ! % { } [ ] , ``` é 😀 \u2028 \u0085 \uFEFF \0'.split(
     ' ',
   ),
-  ...[' ', ': ', ' #', '${s}', '$${', '{{ .Values.a }}', '\n---\nkind: Secret\n'],
+  ' ',
+  ': ',
+  ' #',
+  '${s}',
+  '$${',
+  '{{ .Values.a }}',
+  '\n---\nkind: Secret\n',
 ];
 const awkward = fc
   .array(
