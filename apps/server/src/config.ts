@@ -9,6 +9,7 @@ import {
   webhookSection,
 } from './guardRailSettings.ts';
 import { describeIssues } from './input.ts';
+import { limitsSection } from './limits.ts';
 import { LOG_LEVELS } from './log.ts';
 import { isLoopback, path, section, text, type Surroundings } from './settings.ts';
 import {
@@ -37,6 +38,7 @@ const configSchema = (surroundings: Surroundings) =>
       maxRuns: z.int().min(1).optional(),
     }).optional(),
     templates: path(surroundings).optional(),
+    limits: limitsSection.optional(),
     host: text('an address to listen on, such as 0.0.0.0').optional(),
     publicUrl: publicUrlSetting.optional(),
     signIn: signInSection(surroundings).optional(),

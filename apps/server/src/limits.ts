@@ -1,0 +1,102 @@
+import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { z } from 'zod';
+import { HttpError } from './problem.ts';
+import { section } from './settings.ts';
+
+export const MEBIBYTE = 1024 * 1024;
+/** Outside team mode, every tab and script that holds the token is the same caller. */
+const DEFAULTS = { requestsPerMinute: 6000, concurrentRequests: 64, heldMiB: 160 };
+/** Bodies up to this size are bounded by their number alone, so large ones never crowd them out. */
+const SMALL_BODY = MEBIBYTE / 2;
+const RETRY_SECONDS = 2;
+
+export const limitsSection = section({
+  requestsPerMinute: z.int().min(1).optional(),
+  concurrentRequests: z.int().min(1).optional(),
+  heldMiB: z.int().min(2).optional(),
+});
+
+/** A limit that passes with time. */
+export class Busy extends HttpError {
+  readonly retryAfterSeconds: number;
+
+  constructor(status: 429 | 503, detail: string, retryAfterSeconds = RETRY_SECONDS) {
+    const code = status === 429 ? 'too-many-requests' : 'server-busy';
+    super(status, code, `${detail} Try again in ${retryAfterSeconds} s.`);
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+}
+
+/** One request's place among those in progress. */
+export interface Place {
+  /** Throws unless a body of this size would fit now. */
+  expect(bytes: number): void;
+  /** Counts the body as this large, or throws. */
+  hold(bytes: number): void;
+  leave(): void;
+}
+
+/** What each caller may ask of this process. Replicas count apart. */
+export class Limits {
+  readonly #settings: typeof DEFAULTS;
+  readonly #rate: RateLimiterMemory;
+  readonly #callers = new Map<string, { requests: number; bytes: number }>();
+  #bytes = 0;
+
+  constructor(settings: z.infer<typeof limitsSection> = {}) {
+    this.#settings = { ...DEFAULTS, ...settings };
+    this.#rate = new RateLimiterMemory({ points: this.#settings.requestsPerMinute, duration: 60 });
+  }
+
+  async count(user: string): Promise<void> {
+    await this.#rate.consume(user).catch(({ msBeforeNext }: { msBeforeNext: number }) => {
+      const limit = `${this.#settings.requestsPerMinute} requests a minute (limits.requestsPerMinute)`;
+      throw new Busy(429, `You are over the limit of ${limit}.`, Math.ceil(msBeforeNext / 1000));
+    });
+  }
+
+  enter(user: string): Place {
+    const { concurrentRequests } = this.#settings;
+    const caller = this.#callers.get(user) ?? { requests: 0, bytes: 0 };
+    if (caller.requests === concurrentRequests) {
+      const limit = `${concurrentRequests} plans and runs at once (limits.concurrentRequests)`;
+      throw new Busy(429, `You are at the limit of ${limit}.`);
+    }
+    caller.requests++;
+    this.#callers.set(user, caller);
+
+    let held = 0;
+    const resize = (bytes: number) => {
+      caller.bytes += bytes - held;
+      this.#bytes += bytes - held;
+      held = bytes;
+    };
+    const expect = (bytes: number) => this.#refuse(bytes, caller.bytes - held, this.#bytes - held);
+    return {
+      expect,
+      hold(bytes) {
+        expect(bytes);
+        if (bytes > SMALL_BODY) resize(bytes);
+      },
+      leave: () => {
+        resize(0);
+        if (--caller.requests === 0) this.#callers.delete(user);
+      },
+    };
+  }
+
+  #refuse(bytes: number, heldByCaller: number, heldByAll: number): void {
+    if (bytes <= SMALL_BODY) return;
+    const { heldMiB } = this.#settings;
+    const share = (heldMiB * MEBIBYTE) / 2;
+    const yours = `${heldMiB / 2} MiB of one person's requests at once (half of limits.heldMiB)`;
+    if (bytes > share) {
+      throw new HttpError(413, 'limit-exceeded', `The server holds ${yours}. Apply it in parts.`);
+    }
+    if (heldByCaller + bytes > share) throw new Busy(429, `The server holds at most ${yours}.`);
+    if (heldByAll + bytes > heldMiB * MEBIBYTE) {
+      const limit = `${heldMiB} MiB of large requests at once (limits.heldMiB)`;
+      throw new Busy(503, `The server is at its limit of ${limit}.`);
+    }
+  }
+}
