@@ -252,6 +252,9 @@ importers:
 
   e2e:
     dependencies:
+      '@fieldwork/manifest':
+        specifier: workspace:*
+        version: link:../packages/manifest
       '@fieldwork/testbed':
         specifier: workspace:*
         version: link:../packages/testbed
@@ -391,6 +394,9 @@ importers:
       '@fieldwork/store':
         specifier: workspace:*
         version: link:../store
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
     devDependencies:
       '@fieldwork/testbed':
         specifier: workspace:*
@@ -2044,6 +2050,10 @@ packages:
 
   lossless-json@4.3.3:
     resolution: {integrity: sha512-FGFrGArHsv7BRiYOf37ZRieT9HlKw+Kpu9HvtpYjcoOEo8lqNkjny8A2YAfWNWWQC+9pcLIrLZ+IviKJhaHwGQ==}
+
+  lru-cache@11.6.6:
+    resolution: {integrity: sha512-Heyr7jU6mBSH7OHibrSrq9YqnGbWmIoYpJgGwhht+5bKBRHK1yPNf/OFk+1MnWTewID1IoALBqctcte5zvu/Kw==}
+    engines: {node: 20 || >=22}
 
   magic-string@0.30.21:
     resolution: {integrity: sha512-vd2F4YUyEXKGcLHoq+TEyCjxueSeHnFxyyjNp80yg0XV4vUhnDer/lvvlqM/arB5bXQN5K2/3oinyCRyx8T2CQ==}
@@ -4073,6 +4083,8 @@ snapshots:
       lightningcss-win32-x64-msvc: 1.33.0
 
   lossless-json@4.3.3: {}
+
+  lru-cache@11.6.6: {}
 
   magic-string@0.30.21:
     dependencies:

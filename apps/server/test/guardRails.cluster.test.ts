@@ -117,8 +117,8 @@ describe('a team with every power', () => {
     const name = what.replaceAll(' ', '-');
     const [{ run }] = await c.payments.apply({ manifest: map(c.ns.common, name, { a: '1' }) });
     const before = await c.live(c.ns.common, name);
-    const [route, body] = requestFor(c.ns.common, name, run);
-    expect(stepsOf(await c.shop.events(`${CLUSTER}/${String(route)}`, body))[0]).toMatchObject(
+    const [route, body] = requestFor(c.ns.common, name, run) as [string, object];
+    expect(stepsOf(await c.shop.events(`${CLUSTER}/${route}`, body))[0]).toMatchObject(
       needsPayments,
     );
     expect(await c.live(c.ns.common, name)).toEqual(before);

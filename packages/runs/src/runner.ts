@@ -8,6 +8,7 @@ import { clientOf, type Target } from './caller.ts';
 import { ShuttingDown, type Log } from './errors.ts';
 import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
+import { RecentDryRuns } from './recentDryRuns.ts';
 import type { Recorder } from './recorder.ts';
 
 export interface Runner {
@@ -50,6 +51,7 @@ async function relay(
 
 export function createRunner(installation: Installation, history: History, log?: Log): Runner {
   const running = new Map<string, { cancel: () => void; done: Promise<void> }>();
+  const recent = new RecentDryRuns();
   let finishing = false;
 
   async function carryOut(
@@ -107,6 +109,7 @@ export function createRunner(installation: Installation, history: History, log?:
       send(start);
       await relay(events, recorder, (event) => {
         if (event.type === 'summary') {
+          recent.forget();
           const counts = Object.fromEntries(Object.entries(event.counts).filter(([, n]) => n > 0));
           log?.info({ run: id, ok: event.ok, stopped: event.stopped, counts }, 'run finished');
         }
@@ -127,7 +130,12 @@ export function createRunner(installation: Installation, history: History, log?:
       const target = withTeam(installation, change, asked);
       const { proposal } = await prepare(change, history, target);
       const environment = environmentOf(installation, history, target, signal);
-      yield* plan(proposal, previewOnly(clientOf(target)), environment);
+      const client = previewOnly(clientOf(target));
+      yield* plan(
+        proposal,
+        asked.mandate ? client : recent.remembering(client, target),
+        environment,
+      );
     },
 
     async *run(change, asked) {

@@ -225,7 +225,9 @@ export class ChangeRequests {
   private async propose(cluster: Cluster, change: api.ProposedChange) {
     const { caller, services } = this;
     const team = chooseTeam(services.installation.guardRails, caller, change.request) ?? '';
-    const { steps } = await lookAt(services.runner.preview(change, { cluster, caller }));
+    const { steps } = await lookAt(
+      services.runner.preview(change, { cluster, caller, mandate: { team } }),
+    );
     const obstacle = obstacleIn(steps);
     if (obstacle) {
       const why = obstacle.error?.message ?? 'It has a conflict that is not settled.';

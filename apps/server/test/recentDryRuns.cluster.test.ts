@@ -1,0 +1,49 @@
+import { sharedCluster } from '@fieldwork/testbed';
+import { expect, onTestFinished, test } from 'vitest';
+import { map, startCompany, stepsOf } from './company.ts';
+import { configMap, serve } from './support.ts';
+
+const cluster = sharedCluster();
+
+test('a preview repeats only the dry runs whose text, options or live object changed', async () => {
+  const proxy = await cluster.proxy();
+  onTestFinished(() => proxy.close());
+  const server = await serve(proxy.kubeconfig);
+  const namespace = await cluster.namespace();
+  const request = { namespace, manifest: configMap('a') + configMap('b') };
+  async function dryRunsOf(call, more = {}) {
+    const from = proxy.requests.length;
+    const steps = stepsOf(await call({ ...request, ...more }));
+    const names = proxy.requests
+      .slice(from)
+      .flatMap(({ url }) => /(\w+)\?.*dryRun/.exec(url)?.[1] ?? []);
+    return { steps, names: [...new Set(names)].toSorted((a, b) => a.localeCompare(b)).join() };
+  }
+
+  const first = await dryRunsOf(server.plan);
+  expect(first.names).toBe('a,b');
+  expect(await dryRunsOf(server.plan)).toEqual({ steps: first.steps, names: '' });
+  expect(
+    (await dryRunsOf(server.plan, { manifest: configMap('a', { key: 'edited' }) + configMap('b') }))
+      .names,
+  ).toBe('a');
+  expect((await dryRunsOf(server.plan, { fieldManager: 'other' })).names).toBe('a,b');
+  expect((await dryRunsOf(server.apply)).names).toBe('a,b');
+
+  expect((await dryRunsOf(server.plan)).names).toBe('a,b');
+  await cluster.kubectl(['-n', namespace, 'patch', 'cm', 'b', '-p', '{"data":{"key":"theirs"}}']);
+  expect(await dryRunsOf(server.plan)).toMatchObject({
+    names: 'b',
+    steps: [{ action: 'unchanged' }, { action: 'conflict' }],
+  });
+});
+
+test("one person's dry run is never another's", async () => {
+  const c = await startCompany();
+  const manifest = map(c.ns.shop, 'a');
+  const verifications = [];
+  for (const account of ['shop-dev', 'shop-viewer']) {
+    verifications.push(stepsOf(await (await c.as(account)).plan({ manifest }))[0].verification);
+  }
+  expect(verifications).toEqual(['server', 'schema']);
+});

@@ -1,0 +1,122 @@
+import assert from 'node:assert/strict';
+import { execFile, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { Agent, request } from 'node:https';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
+import { promisify } from 'node:util';
+import { runKubectl } from '../../packages/testbed/src/kubectl.ts';
+import { ROOT, TOKEN } from '../support/server.ts';
+import { collectionOf } from './workload.ts';
+
+const COMMAND = join(ROOT, 'dist/fieldwork.js');
+const FLOOR_CONCURRENCY = 32;
+
+/** A kubeconfig that leads to the same cluster, through a proxy that adds this round trip. */
+export async function withLatency(kubeconfig: string, roundTripMs: number) {
+  const config = JSON.parse(await readFile(kubeconfig, 'utf8'));
+  const url = new URL(config.clusters[0].cluster.server);
+  const proxy = fork(join(import.meta.dirname, 'latency.js'), [url.port, String(roundTripMs)], {
+    execArgv: [],
+  });
+  [url.port] = await once(proxy, 'message');
+  config.clusters[0].cluster.server = url.origin;
+  await writeFile(`${kubeconfig}-distant`, JSON.stringify(config));
+  return { kubeconfig: `${kubeconfig}-distant`, stop: () => proxy.kill() };
+}
+
+/** The built server, reached through its HTTP API, and the built command. */
+export async function startFieldwork(kubeconfig: string, folder: string) {
+  const common = ['--kubeconfig', kubeconfig, '--data-dir', await mkdtemp(join(folder, 'data-'))];
+  const server = fork(COMMAND, ['serve', '--port', '0', ...common], {
+    env: { ...process.env, FIELDWORK_TOKEN: TOKEN },
+    execArgv: [
+      '--expose-gc',
+      '--import',
+      join(import.meta.dirname, 'memoryProbe.js'),
+      ...(process.env.FIELDWORK_BENCH_NODE_OPTIONS?.split(' ') ?? []),
+    ],
+    stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
+  });
+  const [line] = await once(createInterface(server.stdout!), 'line');
+  const url = /http:\S+/.exec(line)![0];
+
+  /** Checks the summary, so that a quick failure is never taken for speed. */
+  async function call(route: 'plan' | 'apply', body: object, counts: object) {
+    const response = await fetch(new URL(`/api/v1/clusters/sandbox/${route}`, url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${TOKEN}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+    const last = (await response.text()).trimEnd().split('\n').at(-1)!;
+    const summary = JSON.parse(last);
+    assert(summary.ok, last);
+    assert.deepEqual({ ...summary.counts, ...counts }, summary.counts);
+  }
+  return {
+    url,
+    call,
+    command: (args: string[]) =>
+      promisify(execFile)(process.execPath, [COMMAND, ...args, ...common]).catch((error) => {
+        assert(args[0] === 'diff' && error.code === 1, error.stderr);
+      }),
+    async memory(): Promise<{ heapMb: number; peakMb: number }> {
+      server.send('measure');
+      return (await once(server, 'message'))[0];
+    },
+    async stop() {
+      server.kill();
+      await once(server, 'exit');
+    },
+  };
+}
+
+export async function kubectl(kubeconfig: string, verb: 'diff' | 'apply', args: string[]) {
+  const flags = ['--server-side', '--field-manager=fieldwork'];
+  const { exitCode, stderr } = await runKubectl(kubeconfig, [verb, ...flags, ...args], {
+    reject: false,
+  });
+  assert.equal(exitCode, verb === 'diff' ? 1 : 0, stderr);
+}
+
+/** Sends only the necessary requests, over kept-alive connections, and works nothing out. */
+export async function startFloor(kubeconfig: string) {
+  const { clusters, users } = JSON.parse(await readFile(kubeconfig, 'utf8'));
+  const { server, 'certificate-authority-data': ca } = clusters[0].cluster;
+  const agent = new Agent({ ca: atob(ca), keepAlive: true, maxSockets: FLOOR_CONCURRENCY });
+  const headers = {
+    authorization: `Bearer ${users[0].user.token}`,
+    'content-type': 'application/apply-patch+yaml',
+  };
+
+  async function send(method: string, path: string, body?: object) {
+    const outgoing = request(server + path, { method, agent, headers }).end(
+      body && JSON.stringify(body),
+    );
+    const [response] = await once(outgoing, 'response');
+    const answer = await json(response);
+    assert(response.statusCode < 300, `${path}: ${response.statusCode}`);
+    return answer;
+  }
+  const applyAll = (objects, namespace: string, query = '') =>
+    Promise.all(
+      objects.map((o) =>
+        send(
+          'PATCH',
+          `${collectionOf(o, namespace)}/${o.metadata.name}?fieldManager=fieldwork${query}`,
+          o,
+        ),
+      ),
+    );
+  return {
+    apply: applyAll,
+    async preview(objects, namespace: string) {
+      const collections = new Set<string>(objects.map((object) => collectionOf(object, namespace)));
+      await Promise.all([...collections].map((path) => send('GET', path)));
+      await applyAll(objects, namespace, '&dryRun=All');
+    },
+    stop: () => agent.destroy(),
+  };
+}

@@ -1,0 +1,38 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { startTestCluster } from '@fieldwork/testbed';
+import { page } from './page.ts';
+import { scale } from './scale.ts';
+import { versusKubectl } from './versusKubectl.ts';
+
+const PARTS = {
+  loopback: (setting) => versusKubectl({ rounds: 5, ...setting }, 0),
+  distant: (setting) => versusKubectl({ rounds: 3, ...setting }, 30),
+  scale: (setting) => scale({ rounds: 3, ...setting }),
+  page,
+};
+
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: 'string' } },
+  allowPositionals: true,
+});
+const names = positionals.length > 0 ? positionals : Object.keys(PARTS);
+if (!names.every((name) => name in PARTS) || !/^[1-9]\d*$/.test(values.rounds ?? '1')) {
+  console.error(`Usage: npm run bench -- [${Object.keys(PARTS).join('|')} …] [--rounds N]`);
+  process.exit(2);
+}
+
+console.log(`${cpus().length} cores (${cpus()[0].model}), Node ${process.version}`);
+for (const name of names) {
+  // No controllers, whose work would fall on whichever contender came next.
+  const cluster = await startTestCluster();
+  const folder = await mkdtemp(join(tmpdir(), 'fieldwork-bench-'));
+  try {
+    await PARTS[name]({ cluster, folder, ...(values.rounds && { rounds: Number(values.rounds) }) });
+  } finally {
+    await cluster.stop();
+    await rm(folder, { recursive: true, force: true });
+  }
+}

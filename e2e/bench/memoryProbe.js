@@ -1,0 +1,9 @@
+// Loaded into the server under test, to report its memory when the benchmark asks.
+process.on('message', () => {
+  globalThis.gc();
+  process.send({
+    heapMb: process.memoryUsage().heapUsed / 2 ** 20,
+    peakMb: process.resourceUsage().maxRSS / 1024,
+  });
+});
+process.channel.unref();

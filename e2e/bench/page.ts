@@ -1,0 +1,88 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { chromium } from '@playwright/test';
+import { launchOptions } from '../support/chromium.ts';
+import { paste } from '../support/page.ts';
+import { ROOT } from '../support/server.ts';
+import { startFieldwork } from './contenders.ts';
+import { printTable } from './timings.ts';
+import { toYaml, workload } from './workload.ts';
+
+const PATIENCE_MS = 300_000;
+
+/** What index.html loads before any screen does. */
+async function shellKilobytes(): Promise<number> {
+  const web = join(ROOT, 'dist/web');
+  const html = await readFile(join(web, 'index.html'), 'utf8');
+  const paths = [...html.matchAll(/(?:src|href)="(\/[^"]+\.(?:js|css))"/g)].map(([, path]) => path);
+  const files = await Promise.all(paths.map((path) => readFile(join(web, path))));
+  return files.reduce((sum, file) => sum + gzipSync(file).length, gzipSync(html).length) / 1000;
+}
+
+/** Six megabytes in short lines, as the CRDs of a large operator are. */
+function bulky() {
+  const data = Object.fromEntries(
+    Array.from({ length: 2000 }, (_, n) => [
+      `setting-${n}`,
+      `the value of setting number ${n}, in words`,
+    ]),
+  );
+  return Array.from({ length: 52 }, (_, n) => ({
+    ...workload(1)[0],
+    metadata: { name: `bulky-${n}` },
+    data,
+  }));
+}
+
+export async function page({ cluster, folder }) {
+  const fieldwork = await startFieldwork(cluster.kubeconfig, folder);
+  const browser = await chromium.launch(launchOptions);
+  const rows: string[][] = [];
+  try {
+    for (const objects of [workload(5000), bulky()]) {
+      const context = await browser.newContext({
+        permissions: ['clipboard-read', 'clipboard-write'],
+        viewport: { width: 1440, height: 900 },
+      });
+      const tab = await context.newPage();
+      await tab.goto(`${fieldwork.url}&namespace=${await cluster.namespace('bench')}`);
+      await tab.locator('.monaco-editor .view-lines').waitFor();
+      const tasks = await tab.evaluateHandle(() => {
+        const durations: number[] = [];
+        new PerformanceObserver((list) =>
+          durations.push(...list.getEntries().map(({ duration }) => duration)),
+        ).observe({ type: 'longtask' });
+        return durations;
+      });
+      const longest = async () =>
+        `${Math.round(await tasks.evaluate((all) => Math.max(0, ...all.splice(0))))} ms`;
+
+      const text = toYaml(objects);
+      await paste(tab, text);
+      const pasting = await longest();
+      const apply = tab.getByRole('button', { name: /^Apply [\d,]+ changes/ });
+      await apply.click({ trial: true, timeout: PATIENCE_MS });
+      const planning = await longest();
+      await tab.getByRole('article').first().hover();
+      for (let turn = 0; turn < 20; turn++)
+        await tab.mouse.wheel(0, 4000).then(() => tab.waitForTimeout(50));
+      rows.push([
+        `${objects.length} objects, ${(text.length / 1e6).toFixed(1)} MB`,
+        pasting,
+        planning,
+        await longest(),
+      ]);
+      await context.close();
+    }
+  } finally {
+    await browser.close();
+    await fieldwork.stop();
+  }
+  printTable(
+    "The page's longest main-thread task (0 is under 50 ms)",
+    ['Manifest', 'Pasting', 'While the plan arrives', 'Scrolling it'],
+    rows,
+  );
+  console.log(`\nThe shell is ${(await shellKilobytes()).toFixed(0)} kB gzipped.`);
+}
