@@ -2,11 +2,11 @@
 import { connect, createServer } from 'node:net';
 
 const [port, roundTripMs] = process.argv.slice(2).map(Number);
-const later = (work) => setTimeout(work, roundTripMs / 2);
+const delayMs = roundTripMs / 2;
 
 function relay(from, to) {
-  from.on('data', (chunk) => later(() => to.write(chunk)));
-  from.on('close', () => later(() => to.end()));
+  from.on('data', (chunk) => setTimeout(() => to.write(chunk), delayMs));
+  from.on('close', () => setTimeout(() => to.end(), delayMs));
   from.on('error', () => {});
 }
 
