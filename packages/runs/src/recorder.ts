@@ -9,7 +9,7 @@ import { Tally } from './tally.ts';
 
 /** How long a commit waits for company: briefly if a write waits on it, longer if nothing does. */
 const URGENT_MS = 3;
-const RELAXED_MS = 25;
+const RELAXED_MS = 100;
 const CANCEL_POLL_MS = 250;
 
 export function eventEntries(event: StreamEvent, position: number): Entry[] {

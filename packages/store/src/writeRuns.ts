@@ -75,15 +75,20 @@ async function addEntries(db: Database, id: string, entries: Entry[]): Promise<v
     }));
   for (const rows of chunks(intents)) await db.insertInto('run_writes').values(rows).execute();
 
+  const results = entries.filter((entry) => entry.type === 'result');
+  const kinds = new Map(results.map((result) => [`${result.action} ${result.written}`, result]));
+  for (const { action, written } of kinds.values()) {
+    const alike = results.filter(
+      (result) => result.action === action && result.written === written,
+    );
+    for (const positions of chunks(alike.map(({ position }) => position))) {
+      const steps = db.updateTable('run_steps').set({ action, written }).where('run_id', '=', id);
+      await steps.where('position', 'in', positions).execute();
+    }
+  }
+
   for (const entry of entries) {
-    if (entry.type === 'result') {
-      await db
-        .updateTable('run_steps')
-        .set({ action: entry.action, written: entry.written })
-        .where('run_id', '=', id)
-        .where('position', '=', entry.position)
-        .execute();
-    } else if (entry.type === 'outcome') {
+    if (entry.type === 'outcome') {
       const { landed, at, state, uid } = entry;
       await db
         .updateTable('run_writes')

@@ -6,12 +6,17 @@ import {
   resolvePath,
   type Owner,
 } from '@fieldwork/fields';
-import type { JsonObject } from '@fieldwork/json';
+import { isEqual, type JsonObject } from '@fieldwork/json';
 import { ApiError, type WriteResult } from '@fieldwork/kube';
 import { changesBetween, describeChanges, named } from '../describe/changes.ts';
 import { describeError, describeWarnings, immutableFields } from '../describe/failure.ts';
 import { withoutInvented } from '../describe/invented.ts';
-import { changesOwnership, describeOwnership, othersThan } from '../describe/ownership.ts';
+import {
+  changesOwnership,
+  describeOwnership,
+  NO_OWNERSHIP_CHANGE,
+  othersThan,
+} from '../describe/ownership.ts';
 import { outcome, withNotices, type Evaluation, type Outcome, type Write } from '../step.ts';
 import { adopt, adoptionNotice, clientSideOwners, predictAdoption } from './adoption.ts';
 import { cautions } from './cautions.ts';
@@ -92,6 +97,14 @@ function describeResult(
   adopted: Owner[],
 ): Evaluation {
   const common = effectOn(context, subject);
+  const notices = describeWarnings(result.warnings, errorSubject(subject, live));
+  // Most objects of a large manifest come back exactly as they are, which leaves nothing to work out.
+  if (adopted.length === 0 && isEqual(live, result.object)) {
+    return {
+      outcome: outcome('unchanged', 'server', { ownership: NO_OWNERSHIP_CHANGE, notices }),
+      effect: { ...common, request: body, live, expected: live, changes: [], writes: [] },
+    };
+  }
   const us = ourEntry(context, subject);
   const { subresource } = context.request;
   const after = withoutInvented(result.object, body, live);
@@ -119,7 +132,6 @@ function describeResult(
   const takeOver: Write = { verb: 'set-owners', entries: (current) => adopt(current, us) };
   const writes = action === 'unchanged' ? [] : isAdoption ? [takeOver, apply] : [apply];
 
-  const notices = describeWarnings(result.warnings, errorSubject(subject, live));
   return {
     outcome: outcome(action, isAdoption ? 'predicted' : 'server', {
       ...describeChanges(live, after, common.withStatus, changes),
