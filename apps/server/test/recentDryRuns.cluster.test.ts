@@ -1,7 +1,7 @@
 import { sharedCluster } from '@fieldwork/testbed';
 import { expect, onTestFinished, test } from 'vitest';
 import { map, startCompany, stepsOf } from './company.ts';
-import { configMap, serve } from './support.ts';
+import { CLUSTER, configMap, serve } from './support.ts';
 
 const cluster = sharedCluster();
 
@@ -28,6 +28,9 @@ test('a preview repeats only the dry runs whose text, options or live object cha
       .names,
   ).toBe('a');
   expect((await dryRunsOf(server.plan, { fieldManager: 'other' })).names).toBe('a,b');
+  expect((await dryRunsOf((body) => server.events(`${CLUSTER}/plan?fresh=true`, body))).names).toBe(
+    'a,b',
+  );
   expect((await dryRunsOf(server.apply)).names).toBe('a,b');
 
   expect((await dryRunsOf(server.plan)).names).toBe('a,b');

@@ -22,7 +22,7 @@ export class RecentDryRuns {
   private era = 0;
 
   /** For previews alone. A run, or an approval, never rests on one of these. */
-  remembering(client: PreviewClient, { cluster, caller }: Target): PreviewClient {
+  remembering(client: PreviewClient, { cluster, caller }: Target, fresh: boolean): PreviewClient {
     const { era, answers } = this;
     const asker = JSON.stringify([era, cluster.name, caller.user, caller.signedIn?.groups]);
     const apply: PreviewClient['dryRun']['apply'] = async (target, body, options) => {
@@ -41,11 +41,12 @@ export class RecentDryRuns {
         .update(asker)
         .update(stringifyJson(request))
         .digest('base64');
-      const answer = answers.get(key);
-      if (answer) return answer;
-      const fresh = await client.dryRun.apply(target, body, options);
-      answers.set(key, fresh);
-      return fresh;
+      if (fresh) answers.delete(key);
+      const known = answers.get(key);
+      if (known) return known;
+      const answer = await client.dryRun.apply(target, body, options);
+      answers.set(key, answer);
+      return answer;
     };
     return { ...client, dryRun: { ...client.dryRun, apply } };
   }

@@ -11,9 +11,15 @@ import type { Installation } from './installation.ts';
 import { RecentDryRuns } from './recentDryRuns.ts';
 import type { Recorder } from './recorder.ts';
 
+interface PreviewOptions {
+  signal?: AbortSignal;
+  /** Reuse no recent dry run. The preview of a change request never does. */
+  fresh?: boolean;
+}
+
 export interface Runner {
   /** Writes and records nothing. A refusal is thrown before the first event. */
-  preview(change: Change, target: Target, signal?: AbortSignal): AsyncGenerator<StreamEvent>;
+  preview(change: Change, target: Target, options?: PreviewOptions): AsyncGenerator<StreamEvent>;
   /**
    * Carries a change out as a recorded run. A refusal, or a history that cannot be written, is
    * thrown before the first event. Leaving the loop early does not stop the run.
@@ -126,14 +132,14 @@ export function createRunner(installation: Installation, history: History, log?:
   }
 
   return {
-    async *preview(change, asked, signal) {
+    async *preview(change, asked, { signal, fresh = false } = {}) {
       const target = withTeam(installation, change, asked);
       const { proposal } = await prepare(change, history, target);
       const environment = environmentOf(installation, history, target, signal);
       const client = previewOnly(clientOf(target));
       yield* plan(
         proposal,
-        asked.mandate ? client : recent.remembering(client, target),
+        asked.mandate ? client : recent.remembering(client, target, fresh),
         environment,
       );
     },

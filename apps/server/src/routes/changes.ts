@@ -1,6 +1,6 @@
 import * as api from '@fieldwork/api';
 import type { Change } from '@fieldwork/runs';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { streamRoute, type Route } from '../route.ts';
 
 /** Every kind of change has one route that previews it and one that runs it. */
@@ -19,9 +19,12 @@ function planAndApply<Request>(kind: {
       id: `plan${kind.name}`,
       path: `/clusters/{cluster}${kind.path}/plan`,
       summary: `Previews ${kind.what}. Nothing is written or recorded.`,
+      query: z.object({
+        fresh: z.stringbool().optional().describe('Reuse no dry run of the last 30 s.'),
+      }),
       body: kind.plan,
-      handle: ({ services, body, target, signal }) =>
-        services.runner.preview(kind.change(body), target(), signal),
+      handle: ({ services, query, body, target, signal }) =>
+        services.runner.preview(kind.change(body), target(), { ...query, signal }),
     }),
     streamRoute({
       ...common,
