@@ -8,6 +8,7 @@ import { reportPlaceholders } from './placeholder-errors.ts';
 import { Source } from './source.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, type Node } from './tree.ts';
+import { atOnce, inTurns, type Work } from './turns.ts';
 import type { Diagnostic, Manifest, ManifestObject, SourceFile } from './types.ts';
 import { markAt, nodeAt, plainScalarAt, toValue } from './values.ts';
 
@@ -16,13 +17,25 @@ const LOST_CHARACTER =
 
 /** Reads the files as kubectl does. Bad input gives diagnostics, never an exception. */
 export function readManifest(files: readonly SourceFile[]): Manifest {
+  return atOnce(readFiles(files));
+}
+
+/** The same for a server, which must go on answering while it reads a large text. */
+export function readManifestInTurns(
+  files: readonly SourceFile[],
+  signal?: AbortSignal,
+): Promise<Manifest> {
+  return inTurns(readFiles(files), signal);
+}
+
+function* readFiles(files: readonly SourceFile[]): Work<Manifest> {
   const reading = new Reading();
   let bytes = 0;
   const oversized = files.find(({ text }) => (bytes += text.length) > LIMITS.bytes);
   if (oversized) return refused({ ...oversized, text: '' }, overLimit('bytes', 0));
   for (const file of files) {
     try {
-      reading.readFile(new Source(file));
+      yield* reading.readFile(new Source(file));
     } catch (thrown) {
       if (!(thrown instanceof Refusal)) throw thrown;
       return refused(file, thrown, reading.diagnostics);
@@ -43,7 +56,7 @@ class Reading {
   readonly #counts = { error: 0, warning: 0, info: 0 };
 
   /** Throws a Refusal for a limit. */
-  readFile(source: Source): void {
+  *readFile(source: Source): Work<void> {
     const findings: Finding[] = [];
     const report: Report = (finding) => {
       if (++this.#counts[finding.severity] <= LIMITS.diagnostics) findings.push(finding);
@@ -60,8 +73,9 @@ class Reading {
       const lost = source.text.indexOf('\uFFFD');
       if (lost >= 0) report(warning('encoding', LOST_CHARACTER, { start: lost, end: lost + 1 }));
       for (const piece of splitFile(source.text)) {
-        if (piece.type === 'document') this.#readDocument(source, piece.chunk, report);
+        if (piece.type === 'document') yield* this.#readDocument(source, piece.chunk, report);
         else if (piece.finding) report(piece.finding);
+        yield;
       }
     } finally {
       // A value reached through several aliases is reported once.
@@ -74,13 +88,15 @@ class Reading {
     }
   }
 
-  #readDocument(source: Source, chunk: Chunk, report: Report): void {
+  *#readDocument(source: Source, chunk: Chunk, report: Report): Work<void> {
     const { text } = source;
     try {
       const root = parseTree(text, chunk, this.#budget);
+      yield;
       if (!chunk.json) for (const finding of pastedCharacters(text, chunk, root)) report(finding);
       const value = toValue(root);
       if (value === null) return;
+      yield;
       lintTree(source, root, report);
       const mayHoldPlaceholder = text.slice(chunk.start, chunk.end).includes('fieldwork:');
       const tree = lazyTree(text, chunk);
@@ -90,6 +106,7 @@ class Reading {
         lintTextFields(root, found, report);
         if (mayHoldPlaceholder) reportPlaceholders(root, found, report);
         this.objects.push(placed(found, source.locate(node), source, tree));
+        yield;
       }
     } catch (thrown) {
       if (!(thrown instanceof Refusal) || thrown.finding.code === 'limit-exceeded') throw thrown;

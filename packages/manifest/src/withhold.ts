@@ -14,6 +14,7 @@ import { embedsSecret, findSecretValues } from './secrets.ts';
 import { applySplices, indentStart } from './source.ts';
 import { splitFile, type Chunk } from './split.ts';
 import { parseTree, walk } from './tree.ts';
+import { atOnce, inTurns, type Work } from './turns.ts';
 import { toValue } from './values.ts';
 
 const COMMENTED_SECRET = /kind["']?:\s*["']?secret|stringData["']?:/i;
@@ -26,17 +27,26 @@ const COMMENTED_KEY = /^[#\s]*(?:- )?(?:([-\w./]+):(?: +|$))?/;
  * stored. Undefined when that cannot be guaranteed, as for any text that does not parse.
  */
 export function withholdSecrets(text: string): string | undefined {
+  return atOnce(withholding(text));
+}
+
+/** The same for a server, which must go on answering while it reads a large text. */
+export function withholdSecretsInTurns(text: string): Promise<string | undefined> {
+  return inTurns(withholding(text));
+}
+
+function* withholding(text: string): Work<string | undefined> {
   if (text.length > LIMITS.bytes) return undefined;
-  const splices = secretSplices(text);
+  const splices = yield* secretSplices(text);
   if (!splices) return undefined;
   const withheld = applySplices(text, splices);
   if (withheld === text) return text;
   // The result must still parse, and leave nothing more to withhold.
-  const remaining = secretSplices(withheld);
+  const remaining = yield* secretSplices(withheld);
   return remaining && applySplices(withheld, remaining) === withheld ? withheld : undefined;
 }
 
-function secretSplices(text: string): Splice[] | undefined {
+function* secretSplices(text: string): Work<Splice[] | undefined> {
   const budget = createBudget();
   const splices: Splice[][] = [];
   let followsSecret = false;
@@ -54,6 +64,7 @@ function secretSplices(text: string): Splice[] | undefined {
       } else {
         splices.push(inComments(text, [piece.span], followsSecret));
       }
+      yield;
     }
   } catch (thrown) {
     if (thrown instanceof Refusal) return undefined;

@@ -1,6 +1,6 @@
 import { bundleNameSchema, objectId, type BundleRef, type PlanRequest } from '@fieldwork/api';
 import type { PreviewClient } from '@fieldwork/kube';
-import { readManifest } from '@fieldwork/manifest';
+import { readManifestInTurns } from '@fieldwork/manifest';
 import { asPartOf, idOf, leaseRef, parentRef } from '../bundle/applySet.ts';
 import { unlistedKinds, withBookkeeping } from '../bundle/keep.ts';
 import { leftoverSteps, membersNotAmong } from '../bundle/leftovers.ts';
@@ -82,7 +82,7 @@ export async function manifestSteps(
   const bundle = bundleOf(request, environment.namespace);
   const bookkeeping = bundle ? [parentRef(bundle), leaseRef(bundle)] : [];
   refuseOddOptions(request);
-  const manifest = read(request);
+  const manifest = await read(request, environment.signal);
   refuseOtherGroups(
     [...manifest.objects, ...bookkeeping],
     environment.allowedGroups,
@@ -156,8 +156,9 @@ function refuseOddOptions({ subresource, bundle, prune }: PlanRequest): void {
   if (fault) throw refuse(`"${bundle}" cannot name a bundle: ${fault.message}.`);
 }
 
-function read({ manifest: text, files = [] }: PlanRequest) {
-  const manifest = readManifest(text === undefined ? files : [{ text }, ...files]);
+async function read({ manifest: text, files = [] }: PlanRequest, signal: AbortSignal | undefined) {
+  const sources = text === undefined ? files : [{ text }, ...files];
+  const manifest = await readManifestInTurns(sources, signal);
   const errors = manifest.diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) {
     const isLimit = errors.some(({ code }) => code === 'limit-exceeded');
