@@ -12,6 +12,8 @@ import {
   requireSameOrigin,
   securityHeaders,
 } from './guards.ts';
+import { discardBody } from './input.ts';
+import { Limits } from './limits.ts';
 import { logRequests, named } from './log.ts';
 import type { Metrics } from './metrics.ts';
 import { API_ROOT } from './openapi.ts';
@@ -42,6 +44,7 @@ function cutWhenSignedOut(authenticator: Authenticator, request: Request, respon
 
 function apiRouter(services: Services, authenticator: Authenticator): Router {
   const router = express.Router();
+  const gatekeepers = { authenticator, limits: new Limits(services.config.limits) };
   for (const route of routes) {
     const name = named(API_ROOT + route.path);
     router[route.method](expressPath(route.path), name, async (request, response) => {
@@ -50,7 +53,14 @@ function apiRouter(services: Services, authenticator: Authenticator): Router {
       response.set('Cache-Control', 'no-store');
       const watches = caller.signedIn && route.method === 'get';
       const stopChecking = watches ? cutWhenSignedOut(authenticator, request, response) : undefined;
-      await route.serve(request, response, caller, services, authenticator).finally(stopChecking);
+      try {
+        await route.serve(request, response, caller, services, gatekeepers);
+      } catch (error) {
+        await discardBody(request);
+        throw error;
+      } finally {
+        stopChecking?.();
+      }
     });
   }
   for (const path of new Set(routes.map((route) => route.path))) {

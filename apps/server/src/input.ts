@@ -1,17 +1,15 @@
-import { promisify } from 'node:util';
+import { finished } from 'node:stream/promises';
 import { parseJson, type Json } from '@fieldwork/json';
 import { LIMITS } from '@fieldwork/manifest';
-import express, { type Request, type Response } from 'express';
+import type { Request } from 'express';
 import { z } from 'zod';
+import { MEBIBYTE, type Place } from './limits.ts';
 import { HttpError } from './problem.ts';
 
-const MEBIBYTE = 1024 * 1024;
 /** JSON escapes double a manifest's quotes and line breaks; the rest is for fingerprints. */
 const BODY_LIMIT = 2 * LIMITS.bytes + 8 * MEBIBYTE;
 const MAX_ISSUES = 10;
 const LONGEST_ISSUE = 300;
-
-const readBytes = promisify(express.raw({ type: () => true, limit: BODY_LIMIT }));
 
 const invalid = (detail: string) => new HttpError(400, 'invalid-request', detail);
 
@@ -21,18 +19,56 @@ function tooLarge(): HttpError {
   return new HttpError(413, 'limit-exceeded', detail);
 }
 
+/** The size is counted as it arrives, since a request need not declare it. */
+async function readBytes(request: Request, place: Place): Promise<Buffer> {
+  const declared = Number(request.get('content-length') ?? 0);
+  if (declared > BODY_LIMIT) throw tooLarge();
+  place.expect(declared);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
+      size += (chunk as Buffer).length;
+      if (size > BODY_LIMIT) throw tooLarge();
+      place.hold(size);
+      chunks.push(chunk as Buffer);
+    }
+  } catch (error) {
+    throw error instanceof HttpError ? error : invalid('The body could not be read to its end.');
+  }
+  return Buffer.concat(chunks);
+}
+
+/**
+ * A connection that is closed on unread bytes is reset, and a proxy then reports that instead of
+ * the refusal. Only a body that is declared too large is not waited for.
+ */
+export async function discardBody(request: Request): Promise<void> {
+  if (request.complete || Number(request.get('content-length')) > BODY_LIMIT) return;
+  await finished(request.resume()).catch(() => {});
+}
+
+/** Digits inside a manifest's text must not send it to the exact parser, which takes seconds. */
+function parseBody(text: string): Json {
+  let isExact = true;
+  const body = JSON.parse(text, (_, value: Json) => {
+    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) isExact = false;
+    return value;
+  }) as Json;
+  return isExact ? body : parseJson(text);
+}
+
 /** Parsers' errors quote the text, which may hold a Secret, so none of them is passed on. */
-export async function readBody(request: Request, response: Response): Promise<Json> {
-  if (!request.is('application/json')) {
-    const detail = 'Send a JSON body, with the header "Content-Type: application/json".';
+export async function readBody(request: Request, place: Place): Promise<Json> {
+  const encoding = request.get('content-encoding') ?? 'identity';
+  if (!request.is('application/json') || encoding !== 'identity') {
+    const detail =
+      'Send an uncompressed JSON body, with the header "Content-Type: application/json".';
     throw new HttpError(415, 'unsupported-media-type', detail);
   }
-  if (Number(request.get('content-length')) > BODY_LIMIT) throw tooLarge();
-  await readBytes(request, response).catch((error: { status?: number }) => {
-    throw error.status === 413 ? tooLarge() : invalid('The body could not be read to its end.');
-  });
+  const bytes = await readBytes(request, place);
   try {
-    return parseJson(new TextDecoder('utf-8', { fatal: true }).decode(request.body as Buffer));
+    return parseBody(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch {
     throw invalid('The body is not valid JSON in UTF-8.');
   }

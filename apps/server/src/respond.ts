@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { stringifyJson } from '@fieldwork/json';
 import type { ErrorRequestHandler, Response } from 'express';
 import type { Logger } from 'pino';
+import { Busy } from './limits.ts';
 import { INTERNAL_ERROR, toProblem } from './problem.ts';
 
 const KEEP_ALIVE_MS = 20_000;
@@ -10,11 +11,19 @@ export function sendJson(response: Response, value: unknown): void {
   response.type('application/json').send(stringifyJson(value));
 }
 
+interface LineOptions {
+  /** Aborted when the client goes away. */
+  signal: AbortSignal;
+  keepAlive?: boolean;
+  /** Waits for the last event even when nobody is left to send it to. */
+  toTheEnd?: boolean;
+}
+
 /** Each event is sent as it comes, and the next is not asked for until the client has room. */
 export async function sendLines(
   response: Response,
   events: AsyncIterable<unknown>,
-  { signal, keepAlive }: { signal: AbortSignal; keepAlive?: boolean },
+  { signal, keepAlive, toTheEnd }: LineOptions,
 ): Promise<void> {
   const timer =
     keepAlive && setInterval(() => response.headersSent && response.write('\n'), KEEP_ALIVE_MS);
@@ -22,7 +31,11 @@ export async function sendLines(
   response.setHeader('X-Accel-Buffering', 'no');
   try {
     for await (const event of events) {
-      if (!response.write(`${stringifyJson(event)}\n`)) await once(response, 'drain', { signal });
+      if (toTheEnd && signal.aborted) continue;
+      if (response.write(`${stringifyJson(event)}\n`)) continue;
+      await once(response, 'drain', { signal }).catch((error: unknown) => {
+        if (!toTheEnd) throw error;
+      });
     }
     response.end();
   } finally {
@@ -43,6 +56,7 @@ export function sendProblems(log: Logger): ErrorRequestHandler {
     // Ending the socket, not the response, delivers the lines so far and shows the stream as cut.
     if (response.headersSent) return void response.socket?.end();
     if (problem.status === 401) response.set('WWW-Authenticate', 'Bearer realm="Fieldwork"');
+    if (error instanceof Busy) response.set('Retry-After', String(error.retryAfterSeconds));
     response.status(problem.status).set('Cache-Control', 'no-store');
     response.setHeader('Content-Type', 'application/problem+json');
     response.end(stringifyJson(problem));

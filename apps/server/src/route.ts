@@ -4,9 +4,12 @@ import type { Request, Response } from 'express';
 import type { z } from 'zod';
 import type { Authenticator } from './auth.ts';
 import { readBody, validate } from './input.ts';
+import type { Limits } from './limits.ts';
 import { HttpError } from './problem.ts';
 import { sendJson, sendLines } from './respond.ts';
 import type { Services } from './services.ts';
+
+const NDJSON = 'application/x-ndjson';
 
 /** One request, checked, as a handler sees it. */
 export interface Call<Query = unknown, Body = unknown> {
@@ -41,6 +44,11 @@ interface Description<Query = unknown, Body = unknown, Result = unknown> {
   status?: number;
 }
 
+export interface Gatekeepers {
+  authenticator: Authenticator;
+  limits: Limits;
+}
+
 export interface Route extends Description {
   contentType: string;
   serve: (
@@ -48,7 +56,7 @@ export interface Route extends Description {
     response: Response,
     caller: Caller,
     services: Services,
-    authenticator: Authenticator,
+    gatekeepers: Gatekeepers,
   ) => Promise<void>;
 }
 
@@ -64,7 +72,12 @@ function defineRoute<Query, Body>(
   contentType: string,
   respond: (call: Call<Query, Body>, response: Response) => Promise<void>,
 ): Route {
-  const serve: Route['serve'] = async (request, response, caller, services, authenticator) => {
+  // Reads, and a cancel above all, must get through while a caller is at the limit.
+  const takesPlace = description.method === 'post' && (description.body || contentType === NDJSON);
+
+  const serve: Route['serve'] = async (request, response, caller, services, gatekeepers) => {
+    const { authenticator, limits } = gatekeepers;
+    await limits.count(caller.user);
     const gone = new AbortController();
     // The client may have left while it was being identified.
     if (response.closed) return;
@@ -73,10 +86,7 @@ function defineRoute<Query, Body>(
     const target = () => ({ cluster: findCluster(services, param('cluster')), caller });
     const { query, body, status = 200 } = description;
     response.status(status);
-    const call: Call<Query, Body> = {
-      // Without a schema, the type parameter is `unknown`.
-      query: (query && validate(query, request.query, 'query')) as Query,
-      body: (body && validate(body, await readBody(request, response), 'body')) as Body,
+    const context: Omit<Call, 'query' | 'body'> = {
       caller,
       services,
       signal: gone.signal,
@@ -95,7 +105,17 @@ function defineRoute<Query, Body>(
       setHeader: (name, value) => response.set(name, value),
       signOut: () => authenticator.signOut(request, response),
     };
-    await respond(call, response);
+    const place = takesPlace ? limits.enter(caller.user) : undefined;
+    try {
+      const input = {
+        // Without a schema, the type parameter is `unknown`.
+        query: (query && validate(query, request.query, 'query')) as Query,
+        body: (body && place && validate(body, await readBody(request, place), 'body')) as Body,
+      };
+      await respond({ ...context, ...input }, response);
+    } finally {
+      place?.leave();
+    }
   };
   return { ...description, contentType, serve };
 }
@@ -118,7 +138,12 @@ export function streamRoute<Query, Body, Event>(
     handle: (call: Call<Query, Body>) => AsyncIterable<NoInfer<Event>>;
   },
 ): Route {
-  return defineRoute(route, 'application/x-ndjson', (call, response) =>
-    sendLines(response, route.handle(call), { signal: call.signal, keepAlive: route.keepAlive }),
+  return defineRoute(route, NDJSON, (call, response) =>
+    sendLines(response, route.handle(call), {
+      signal: call.signal,
+      keepAlive: route.keepAlive,
+      // A run outlives its client, and keeps its place under the limits until it ends.
+      toTheEnd: route.method === 'post',
+    }),
   );
 }
