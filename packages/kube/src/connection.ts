@@ -4,6 +4,7 @@ import { Credentials, isSameCredential, type Credential } from './credentials.ts
 import { displayUrl, isLoopback, type Endpoint } from './endpoint.ts';
 import { ConnectionError, KubeconfigError } from './errors.ts';
 import { exchange, type Reply, type Request } from './exchange.ts';
+import type { Outage } from './outage.ts';
 import { Pool } from './pool.ts';
 import { Retries } from './retry.ts';
 import { Scheduler, type Lane } from './scheduler.ts';
@@ -14,6 +15,7 @@ const WRITE_IDLE_MS = 2000;
 /** Whose request this is. */
 export interface Caller {
   lane: Lane;
+  outage?: Outage;
   /** Replaces the endpoint's own impersonation. */
   impersonation?: OutgoingHttpHeaders;
   /** Replaces the endpoint's own credential and impersonation. */
@@ -44,7 +46,9 @@ export class Connection {
     // The slot is kept between retries, so that a struggling server gets fewer requests.
     await this.#scheduler.acquire(caller.lane, request.signal);
     try {
-      return await this.#sendWithRetries(caller, request);
+      const send = () => this.#sendWithRetries(caller, request);
+      // A lost answer to a write is followed by a read, which tells whether anyone is there.
+      return await (caller.outage && !request.writes ? caller.outage.guard(send) : send());
     } finally {
       this.#scheduler.release(caller.lane);
     }

@@ -3,7 +3,7 @@ import { pathId, readManagedFields } from '@fieldwork/fields';
 import { isEqual } from '@fieldwork/json';
 import type { KubeClient } from '@fieldwork/kube';
 import { describeChanges } from '../describe/changes.ts';
-import { describeError, describeWarnings } from '../describe/failure.ts';
+import { describeError, describeWarnings, StepFailure } from '../describe/failure.ts';
 import { fingerprintOf, isSameStep } from '../fingerprint.ts';
 import type { Journal } from '../journal.ts';
 import { hasMoved, isFieldConflict, MAX_ATTEMPTS, pauseBefore, uidOf } from '../preconditions.ts';
@@ -169,6 +169,8 @@ function failedOutcome(
     error.message += ' The write may or may not have landed: check the object.';
   } else if (writer.written === 'partly') {
     error.message += ` Already written: ${writer.landed.join(', ')}. Apply again to finish, or undo the run.`;
+  } else if (writer.written === 'yes' && !(cause instanceof StepFailure)) {
+    error.message += ' The object was written, and only the check that follows failed.';
   }
   const notices = [...outcome.notices, ...writer.notices];
   return {

@@ -4,6 +4,7 @@ import { listAt, stringAt, type JsonObject } from '@fieldwork/json';
 import type { Reader } from '@fieldwork/kube';
 import { resourcesOf } from '../apply/definitions.ts';
 import { StepFailure } from '../describe/failure.ts';
+import { patiently } from './patiently.ts';
 
 const TIMEOUT_SECONDS = 30;
 
@@ -26,16 +27,18 @@ export async function waitUntilServed(
   const deadline = Date.now() + TIMEOUT_SECONDS * 1000;
   for (let round = 1; !signal.aborted; round++) {
     await sleep(Math.min(50 * round, 500));
-    const served = await client.resources({ fresh: true });
+    const served = await patiently(() => client.resources({ fresh: true }));
     const isServed = ({ apiVersion, kind, plural }: (typeof wanted)[number]) =>
       served.some((r) => r.apiVersion === apiVersion && r.kind === kind && r.plural === plural);
     if (wanted.every(isServed)) return;
     // A CRD can be a megabyte, so its conditions are read only when it is slow to appear.
     if (round < 5) continue;
 
-    const refusal = listAt(await client.get({ resource, name }), 'status', 'conditions').find(
-      (c) => stringAt(c, 'type') === 'NamesAccepted' && stringAt(c, 'status') === 'False',
-    );
+    const refusal = listAt(
+      await patiently(() => client.get({ resource, name })),
+      'status',
+      'conditions',
+    ).find((c) => stringAt(c, 'type') === 'NamesAccepted' && stringAt(c, 'status') === 'False');
     if (refusal || Date.now() > deadline) {
       const why = stringAt(refusal, 'message') ?? `it did not appear within ${TIMEOUT_SECONDS} s`;
       throw new StepFailure('not-served', `The CRD was written, but is not served: ${why}.`);

@@ -8,7 +8,8 @@ import type { Journal, WriteIntent, WriteOutcome } from '../journal.ts';
 import { hasMoved, MAX_ATTEMPTS, pauseBefore, uidOf, versionOf } from '../preconditions.ts';
 import { send } from '../send.ts';
 import type { Effect, Outcome, Step, Write } from '../step.ts';
-import { givesChanges, showsWrite } from './verify.ts';
+import { patiently } from './patiently.ts';
+import { givesChanges, lacksWrite, showsWrite } from './verify.ts';
 
 const DELETE_TIMEOUT_SECONDS = 120;
 /** Sending again is safe, since the precondition lets at most one of the requests land. */
@@ -62,6 +63,8 @@ export class StepWriter {
       try {
         return await this.write(effect, write);
       } catch (error) {
+        // On top of itself, a patch that may have landed could remove a second list item.
+        if (this.written === 'unknown') throw error;
         if (!hasMoved(error) || attempt === MAX_ATTEMPTS) throw error;
       }
       await pauseBefore(attempt);
@@ -155,11 +158,14 @@ export class StepWriter {
         if (sends === 1 && !mayHaveLanded(error)) throw error;
         this.written = 'unknown';
         await sleep(200 * sends);
-        const current = await client.get(effect.target).catch(() => Promise.reject(error));
+        const current = await patiently(() => client.get(effect.target)).catch(() =>
+          Promise.reject(error),
+        );
         if (showsWrite(intent, current)) return write.verb === 'delete' ? undefined : current;
         // Once the object has moved on, the precondition keeps a late arrival out.
-        if (versionOf(current) !== versionOf(before)) this.written = earlier;
-        if (this.written !== 'unknown' || sends === MAX_SENDS || !mayHaveLanded(error)) throw error;
+        const hasMovedOn = versionOf(current) !== versionOf(before);
+        if (hasMovedOn && lacksWrite(intent, current)) this.written = earlier;
+        if (hasMovedOn || sends === MAX_SENDS || !mayHaveLanded(error)) throw error;
       }
     }
   }
@@ -176,7 +182,7 @@ export class StepWriter {
   private async waitUntilGone({ target, live }: Effect): Promise<void> {
     const deadline = Date.now() + DELETE_TIMEOUT_SECONDS * 1000;
     for (let round = 1; ; round++) {
-      const current = await this.run.client.get(target);
+      const current = await patiently(() => this.run.client.get(target));
       if (uidOf(current) !== uidOf(live)) return;
       if (Date.now() > deadline) {
         const finalizers = listAt(current, 'metadata', 'finalizers').map(String).join(', ');
@@ -192,5 +198,7 @@ export class StepWriter {
 function mayHaveLanded(error: unknown): boolean {
   if (error instanceof ConnectionError) return error.sent;
   if (!(error instanceof ApiError) || error.status < 500) return false;
-  return !/webhook|too large|ResourceExhausted/i.test(error.message);
+  return !/failed calling webhook|admission webhook|too large|ResourceExhausted/i.test(
+    error.message,
+  );
 }

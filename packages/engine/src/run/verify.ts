@@ -5,6 +5,7 @@ import {
   readManagedFields,
   sameOwnership,
   type FieldChange,
+  type OwnerEntry,
 } from '@fieldwork/fields';
 import { isEqual, valueAt, type JsonObject } from '@fieldwork/json';
 import { changesBetween } from '../describe/changes.ts';
@@ -14,6 +15,7 @@ import { uidOf, versionOf } from '../preconditions.ts';
 import type { Effect } from '../step.ts';
 
 const isInvented = ({ after }: FieldChange) => hasText(after, (text) => text === INVENTED);
+const isSteady = ({ owner }: OwnerEntry) => owner.subresource !== 'status';
 
 /** Whether going from `before` to `after` is exactly the change that was planned. */
 export function givesChanges(
@@ -33,6 +35,11 @@ export function givesChanges(
   );
 }
 
+const holds = (object: JsonObject, body: JsonObject) =>
+  changesBetween(object, body, true).every(
+    (change) => change.type === 'removed' || isInvented(change),
+  );
+
 /** Whether the object shows the marks of a write whose answer was never seen. */
 export function showsWrite(
   { verb, before, expected, fieldManager, subresource }: WriteIntent,
@@ -46,12 +53,19 @@ export function showsWrite(
   }
   if (!current || versionOf(current) === versionOf(before)) return false;
   const entries = readManagedFields(current);
-  if (!before) return entries.some(({ owner }) => owner.manager === fieldManager);
-  if (uidOf(current) !== uidOf(before)) return false;
-
   const wanted = readManagedFields(expected);
+  // A bundle's Lease and parent are expected as their bodies, which omit all that the server adds.
+  const isBody = expected !== undefined && wanted.length === 0 && uidOf(expected) === undefined;
+  if (isBody && !holds(current, expected)) return false;
+  if (!before) {
+    // An object with nothing but a name, as a Namespace or an account often is, has no manager.
+    const isBare = entries.length === 0 && wanted.length === 0;
+    return isBare || entries.some(({ owner }) => owner.manager === fieldManager);
+  }
+  if (uidOf(current) !== uidOf(before)) return false;
+  if (isBody) return true;
+
   if (verb === 'set-owners') {
-    const isSteady = ({ owner }: (typeof entries)[number]) => owner.subresource !== 'status';
     return sameOwnership(entries.filter(isSteady), wanted.filter(isSteady));
   }
   const us = { manager: fieldManager, operation: 'Apply', apiVersion: '', subresource } as const;
@@ -59,4 +73,31 @@ export function showsWrite(
   return changesBetween(before, expected, true)
     .filter((change) => change.type !== 'reordered' && !isInvented(change))
     .every(({ path, after }) => isEqual(fieldValue(current, path), after));
+}
+
+/**
+ * Whether an object that has moved on bears no trace of the write. It can be neither this nor shown
+ * to have it: a webhook may have altered the write, or someone may have edited the object since.
+ */
+export function lacksWrite(
+  { verb, before, expected, fieldManager }: WriteIntent,
+  current: JsonObject | undefined,
+): boolean {
+  if (verb === 'delete' || !current) return true;
+  const ours = (object: JsonObject | undefined) =>
+    readManagedFields(object).filter(({ owner }) => owner.manager === fieldManager);
+  if (!before) return ours(expected).length > 0 && ours(current).length === 0;
+  if (uidOf(current) !== uidOf(before)) return true;
+  if (verb === 'set-owners') {
+    return sameOwnership(
+      readManagedFields(current).filter(isSteady),
+      readManagedFields(before).filter(isSteady),
+    );
+  }
+  return (
+    sameOwnership(ours(current), ours(before)) &&
+    changesBetween(before, expected, true).every(({ path }) =>
+      isEqual(fieldValue(current, path), fieldValue(before, path)),
+    )
+  );
 }
