@@ -110,7 +110,8 @@ test('keyed lists, sets, dotted keys and defaults, from several managers', async
     'second',
     `---\n${deployment(`
       metadata: {name: web, finalizers: [example.io/b], annotations: {note: "two\\nlines\\n"}},
-      spec: {template: {spec: {containers: [{name: web, env: [{name: "A<&>", value: x}],
+      spec: {template: {spec: {volumes: [{name: v, emptyDir: {}}],
+        containers: [{name: web, volumeMounts: [{name: v, mountPath: "/A<&>"}],
         ports: [{containerPort: 53, protocol: UDP, name: dns}]}]}}}`)}`,
   );
   const [{ lines }] = await expectPlaced(['deployment/web']);
