@@ -21,12 +21,15 @@ export const command =
     : ['dist/fieldwork.js'];
 
 /** Runs `fieldwork serve` on a free port: for that kubeconfig, or else with a sandbox of its own. */
-export async function startServer(kubeconfig?: string, flags: string[] = []): Promise<Server> {
+export function startServer(kubeconfig?: string, flags: string[] = []): Promise<Server> {
+  return serveWith([...(kubeconfig ? ['--kubeconfig', kubeconfig] : ['--sandbox']), ...flags]);
+}
+
+export async function serveWith(flags: string[]): Promise<Server> {
   const dataDir = await mkdtemp(join(tmpdir(), 'fieldwork-e2e-'));
-  const cluster = kubeconfig ? ['--kubeconfig', kubeconfig] : ['--sandbox'];
   const child = spawn(
     process.execPath,
-    [...command, 'serve', '--port', '0', '--data-dir', dataDir, ...cluster, ...flags],
+    [...command, 'serve', '--port', '0', '--data-dir', dataDir, ...flags],
     { cwd: ROOT, env: { ...process.env, FIELDWORK_TOKEN: TOKEN } },
   );
   const exited = once(child, 'exit');
@@ -41,7 +44,7 @@ export async function startServer(kubeconfig?: string, flags: string[] = []): Pr
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (text: string) => {
         output += text;
-        const origin = /(http:\/\/[^\s/]+)\/\?token=/.exec(output)?.[1];
+        const origin = /ready at (http:\/\/[\w.-]+:\d+)\D/.exec(output)?.[1];
         if (origin) resolve(origin);
       });
     }

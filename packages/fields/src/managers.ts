@@ -4,6 +4,9 @@ import type { Owner } from './managedFields.ts';
 export const HOLDER_MANAGER = 'fieldwork-unmanaged';
 /** What `kubectl apply` without `--server-side` leaves behind. */
 export const CLIENT_SIDE_MANAGER = 'kubectl-client-side-apply';
+const TEAM_PREFIX = 'fieldwork:';
+
+export const managerOfTeam = (team: string): string => TEAM_PREFIX + team;
 
 export interface ManagerDescription {
   /** A few words that can stand for the manager's name. */
@@ -108,9 +111,12 @@ export function describeManager({
   manager,
   subresource,
 }: Pick<Owner, 'manager' | 'subresource'>): ManagerDescription {
-  if (manager.startsWith('fieldwork:')) {
-    const team = manager.slice('fieldwork:'.length);
-    return once(`Fieldwork (${team})`, `Applied from Fieldwork by the team ${team}.`);
+  if (manager.startsWith(TEAM_PREFIX)) {
+    const team = manager.slice(TEAM_PREFIX.length);
+    return once(
+      `Team ${team}`,
+      'Applied from Fieldwork. Other teams need its approval to change these fields there.',
+    );
   }
   if (manager === 'kubectl' && subresource === 'scale') {
     return once('kubectl scale', 'Somebody scaled this by hand. Nothing will write it again.');

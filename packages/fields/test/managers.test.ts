@@ -4,7 +4,7 @@ import { CLIENT_SIDE_MANAGER, describeManager, HOLDER_MANAGER } from '../src/ind
 test.each([
   ['fieldwork', undefined, 'Fieldwork', false],
   ['fieldwork', 'scale', 'Fieldwork', false],
-  ['fieldwork:shop', 'scale', 'Fieldwork (shop)', false],
+  ['fieldwork:shop', 'scale', 'Team shop', false],
   [HOLDER_MANAGER, undefined, 'No longer managed', false],
   [CLIENT_SIDE_MANAGER, undefined, 'Client-side apply', false],
   ['kubectl-edit', undefined, 'kubectl edit', false],

@@ -64,6 +64,13 @@ async function overNetwork<T>(work: Promise<T>, signal: AbortSignal | undefined)
   }
 }
 
+let onUnauthorized: ((path: string) => void) | undefined;
+
+/** A session can end under any request, a stream's included. */
+export function whenUnauthorized(listener: (path: string) => void): void {
+  onUnauthorized = listener;
+}
+
 /** Resolves only for a successful response. */
 export async function request(path: string, { signal, body }: RequestOptions = {}) {
   const post = body !== undefined && {
@@ -73,6 +80,7 @@ export async function request(path: string, { signal, body }: RequestOptions = {
   };
   const response = await overNetwork(fetch(BASE + path, { signal, ...post }), signal);
   if (response.ok) return response;
+  if (response.status === 401) onUnauthorized?.(path);
   if (response.headers.get('content-type')?.startsWith('application/problem+json')) {
     throw new ProblemError((await overNetwork(response.json(), signal)) as Problem);
   }
@@ -87,6 +95,11 @@ export async function request(path: string, { signal, body }: RequestOptions = {
 export async function getJson<T>(path: string, { signal }: { signal?: AbortSignal } = {}) {
   const response = await request(path, { signal });
   return parseJson(await overNetwork(response.text(), signal)) as T;
+}
+
+export async function postJson<T>(path: string, body: object) {
+  const response = await request(path, { body });
+  return parseJson(await overNetwork(response.text(), undefined)) as T;
 }
 
 /** The events of an NDJSON response. A last line that was cut short is no event. */

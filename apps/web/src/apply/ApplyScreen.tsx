@@ -4,6 +4,7 @@ import { useMemo, useRef, useState } from 'react';
 import { Group, Panel, Separator, useDefaultLayout } from 'react-resizable-panels';
 import { clusterPath } from '../api/client.ts';
 import { ManifestEditor, useAnalysis, useDraft, type EditorHandle } from '../editor/index.ts';
+import { useUrlState } from '../ownership/links.ts';
 import {
   EditorLinkContext,
   PlanView,
@@ -11,6 +12,7 @@ import {
   useRunInUrl,
   type Selection,
 } from '../plan/index.ts';
+import { Revising } from '../requests/Revising.tsx';
 import { useTarget } from '../shell/index.ts';
 import classes from './apply.module.css';
 import { BundleMenu } from './BundleMenu.tsx';
@@ -26,7 +28,9 @@ import { useFiles } from './useFiles.tsx';
 const PLAN_DELAY_MS = 150;
 
 export default function ApplyScreen() {
-  const { cluster, namespace } = useTarget();
+  const { cluster, namespace, team } = useTarget();
+  const [url, updateUrl] = useUrlState();
+  const revises = (team && url.get('request')) || undefined;
   const [text, setText] = useDraft();
   const [options, setOptions] = useApplyOptions();
   const [selection, setSelection] = useState<Selection>();
@@ -52,6 +56,7 @@ export default function ApplyScreen() {
     isPreparing: analysis.text !== text,
     delay: PLAN_DELAY_MS,
     canNarrow: true,
+    revises,
     address: useRunInUrl(),
     watching: 'follow',
   });
@@ -134,7 +139,14 @@ export default function ApplyScreen() {
               review={review}
               selection={selection}
               onSelect={select}
-              notice={notice}
+              notice={
+                <>
+                  {revises && (
+                    <Revising id={revises} onStop={() => updateUrl({ request: undefined })} />
+                  )}
+                  {notice}
+                </>
+              }
               tools={
                 <BundleMenu
                   name={options.bundle}

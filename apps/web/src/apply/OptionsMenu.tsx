@@ -1,6 +1,7 @@
-import { Button, NativeSelect, Popover, Stack, TextInput } from '@mantine/core';
+import { managerOfTeam } from '@fieldwork/fields';
+import { Button, NativeSelect, Popover, Stack, Text, TextInput } from '@mantine/core';
 import { IconAdjustmentsHorizontal } from '@tabler/icons-react';
-import { useSession } from '../shell/index.ts';
+import { useSession, useTarget } from '../shell/index.ts';
 import type { ApplyOptions } from './options.ts';
 
 const TARGETS = [
@@ -17,6 +18,7 @@ interface Props {
 /** Its button spells out whatever is not the default, so that no option acts unseen. */
 export function OptionsMenu({ options, onChange }: Props) {
   const session = useSession();
+  const { team } = useTarget();
   const { subresource, fieldManager } = options;
   const summary = [subresource && `/${subresource}`, fieldManager && `as ${fieldManager}`]
     .filter(Boolean)
@@ -46,17 +48,23 @@ export function OptionsMenu({ options, onChange }: Props) {
               onChange({ ...options, subresource: value || undefined })
             }
           />
-          <TextInput
-            label="Field manager"
-            description="The name under which the cluster records your fields."
-            placeholder={session.fieldManager}
-            spellCheck={false}
-            maxLength={128}
-            value={fieldManager ?? ''}
-            onChange={({ currentTarget: { value } }) =>
-              onChange({ ...options, fieldManager: value || undefined })
-            }
-          />
+          {team ? (
+            <Text size="xs" c="dimmed">
+              The cluster records your fields under your team’s name, {managerOfTeam(team.name)}.
+            </Text>
+          ) : (
+            <TextInput
+              label="Field manager"
+              description="The name under which the cluster records your fields."
+              placeholder={session.fieldManager}
+              spellCheck={false}
+              maxLength={128}
+              value={fieldManager ?? ''}
+              onChange={({ currentTarget: { value } }) =>
+                onChange({ ...options, fieldManager: value || undefined })
+              }
+            />
+          )}
         </Stack>
       </Popover.Dropdown>
     </Popover>

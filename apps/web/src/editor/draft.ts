@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
+import { personalKey } from '../team/storage.ts';
 import { ask, latestOnly } from './analyser.ts';
 
-const STORAGE_KEY = 'fieldwork.draft';
 const PAUSE_MS = 300;
 const CHARACTERS_PER_MS = 5_000;
 
@@ -36,7 +36,7 @@ function subscribe(listener: () => void): () => void {
 
 function load(): string {
   try {
-    return localStorage.getItem(STORAGE_KEY) ?? '';
+    return localStorage.getItem(personalKey('draft')) ?? '';
   } catch {
     // The browser's settings forbid storage.
     return '';
@@ -46,8 +46,8 @@ function load(): string {
 /** A failed write leaves the earlier draft in place. */
 function store(safeText: string): SaveState {
   try {
-    if (safeText) localStorage.setItem(STORAGE_KEY, safeText);
-    else localStorage.removeItem(STORAGE_KEY);
+    if (safeText) localStorage.setItem(personalKey('draft'), safeText);
+    else localStorage.removeItem(personalKey('draft'));
     return 'saved';
   } catch {
     return 'no-room';

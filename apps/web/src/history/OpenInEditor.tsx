@@ -1,4 +1,4 @@
-import type { RunDetail, RunManifest } from '@fieldwork/api';
+import type { PlanRequest, RunDetail, RunManifest } from '@fieldwork/api';
 import { Button, Group, Modal, Text } from '@mantine/core';
 import { IconPencil } from '@tabler/icons-react';
 import { useMutation } from '@tanstack/react-query';
@@ -6,43 +6,57 @@ import { useLocation } from 'wouter';
 import { getJson, problemOf, runPath } from '../api/client.ts';
 import { useApplyOptions } from '../apply/options.ts';
 import { openInEditor, useDraft, wouldDisplace } from '../editor/index.ts';
+import type { Query } from '../ownership/links.ts';
 import { plural } from '../plan/words.ts';
 import { useTarget, useTargetHref } from '../shell/index.ts';
 import { requestOf } from './RunFacts.tsx';
 
-async function read(id: string) {
-  const [run, { files }, { joinFiles }] = await Promise.all([
-    getJson<RunDetail>(runPath(id)),
-    getJson<RunManifest>(runPath(id, 'manifest')),
-    import('../apply/joinFiles.ts'),
-  ]);
-  if (files.length === 0) throw new Error('History has no manifest for this run.');
-  return {
-    run,
-    text: joinFiles(
-      files.map(({ name = 'pasted', text }) => ({ path: name, text })),
-      { inOrder: true },
-    ),
-  };
+interface Source extends RunManifest {
+  request: PlanRequest;
+  /** More for the Apply screen's URL. */
+  query?: Query;
 }
 
-/** Takes a run's manifest to the Apply screen, with its namespace, bundle and options. */
-export function OpenInEditor({ run: id, label }: { run: string; label: string }) {
+async function readRun(id: string): Promise<Source> {
+  const [run, { files }] = await Promise.all([
+    getJson<RunDetail>(runPath(id)),
+    getJson<RunManifest>(runPath(id, 'manifest')),
+  ]);
+  if (files.length === 0) throw new Error('History has no manifest for this run.');
+  const request = requestOf(run);
+  const namespace = run.bundle?.namespace ?? request.namespace;
+  return { files, request: { ...request, namespace, bundle: run.bundle?.name } };
+}
+
+async function withText({ files, ...source }: Source) {
+  if (files.length === 0)
+    throw new Error('Its manifest cannot be shown without its Secret values.');
+  const { joinFiles } = await import('../apply/joinFiles.ts');
+  const named = files.map(({ name = 'pasted', text }) => ({ path: name, text }));
+  return { ...source, text: joinFiles(named, { inOrder: true }) };
+}
+
+export function OpenInEditor({ run, label }: { run: string; label: string }) {
+  return <OpenManifest read={() => readRun(run)} label={label} />;
+}
+
+/** Takes a stored manifest to the Apply screen, with its namespace, bundle and options. */
+export function OpenManifest({ read, label }: { read: () => Promise<Source>; label: string }) {
   const { cluster } = useTarget();
   const href = useTargetHref();
   const [, navigate] = useLocation();
   const [draft] = useDraft();
   const [, setOptions] = useApplyOptions();
 
-  function open({ run, text }: Awaited<ReturnType<typeof read>>) {
-    const { namespace, fieldManager, subresource } = requestOf(run);
+  function open({ request, query, text }: Awaited<ReturnType<typeof withText>>) {
+    const { namespace = cluster.namespace, fieldManager, subresource, bundle } = request;
     openInEditor(text);
-    setOptions({ fieldManager, subresource, bundle: run.bundle?.name });
-    navigate(href('/', { namespace: run.bundle?.namespace ?? namespace ?? cluster.namespace }));
+    setOptions({ fieldManager, subresource, bundle });
+    navigate(href('/', { namespace, ...query }));
   }
   const { mutate, data, error, isPending, reset } = useMutation({
     networkMode: 'always',
-    mutationFn: () => read(id),
+    mutationFn: async () => withText(await read()),
   });
 
   return (

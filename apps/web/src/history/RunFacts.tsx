@@ -6,6 +6,7 @@ import { ago } from '../ownership/words.ts';
 import { RunLink } from '../plan/index.ts';
 import { Limited } from '../plan/Limited.tsx';
 import { plural } from '../plan/words.ts';
+import { useRequestHref } from '../requests/queries.ts';
 import { Facts } from '../shell/Page.tsx';
 import { duration, fullTime, SOURCES } from './words.ts';
 
@@ -41,6 +42,8 @@ function optionsOf(request: Request): string[] {
 export function RunFacts({ run, heading = 'Run' }: { run: RunDetail; heading?: string }) {
   const bundleHref = useBundleHref();
   const { user, source, startedAt, finishedAt, cluster, bundle, undoes, undoneBy } = run;
+  const requestHref = useRequestHref();
+  const { changeRequest } = run;
   const options = optionsOf(requestOf(run));
   const ending = run.status === 'interrupted' ? 'last heard of after' : 'took';
   return (
@@ -59,6 +62,16 @@ export function RunFacts({ run, heading = 'Run' }: { run: RunDetail; heading?: s
           <>
             {user}
             <small>from {SOURCES[source]}</small>
+          </>
+        ),
+        Team: run.team,
+        'Change request': changeRequest && (
+          <>
+            <Link href={requestHref(changeRequest.id, cluster.name)}>
+              request {changeRequest.id}
+            </Link>
+            <small>asked for by {changeRequest.requester}</small>
+            <small>approved by {changeRequest.approvedBy.join(', ')}</small>
           </>
         ),
         Started: (

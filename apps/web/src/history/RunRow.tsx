@@ -13,7 +13,8 @@ export function RunRow({ run }: { run: RunInfo }) {
   const caption = [
     `${id} ${status}`,
     undoes && `undoes ${undoes}`,
-    `${user}, from ${SOURCES[source]}`,
+    `${user}${run.team ? ` for ${run.team}` : ''}, from ${SOURCES[source]}`,
+    run.changeRequest && `approved by ${run.changeRequest.approvedBy.join(', ')}`,
     place ? `${cluster.name} / ${place}` : cluster.name,
   ];
   return (
@@ -28,6 +29,7 @@ export function RunRow({ run }: { run: RunInfo }) {
         </time>
       }
     >
+      {!!run.hidden && <Tag>{number(run.hidden)} hidden</Tag>}
       {(Object.keys(STATES) as Action[]).map(
         (action) =>
           !!counts[action] && (

@@ -5,7 +5,8 @@ import { Link } from 'wouter';
 import { apiUrl, runPath } from '../api/client.ts';
 import { Tag } from '../ownership/Tag.tsx';
 import { PlanView, useReview, useRunHref, type Selection } from '../plan/index.ts';
-import type { Intent } from '../plan/words.ts';
+import { NO_PLAN } from '../plan/useReview.ts';
+import { intentOf, plural } from '../plan/words.ts';
 import { Callout, useTargetHref } from '../shell/index.ts';
 import { Page } from '../shell/Page.tsx';
 import { OpenInEditor } from './OpenInEditor.tsx';
@@ -15,8 +16,6 @@ import { runTitle, STATUSES } from './words.ts';
 
 /** After this, how its objects are doing says little about the run. */
 const RECENT_MS = 3_600_000;
-const INTENTS: Partial<Record<string, Intent>> = { undo: 'undo', 'delete-bundle': 'delete' };
-const NO_PLAN = { planPath: '', applyPath: '', request: {}, enabled: false };
 
 export function RunScreen({ run, isReachable }: RunProps) {
   const { id, status, undoneBy } = run;
@@ -30,7 +29,7 @@ export function RunScreen({ run, isReachable }: RunProps) {
     ...NO_PLAN,
     scope: 'history',
     cluster: run.cluster.name,
-    intent: INTENTS[run.kind],
+    intent: intentOf(run.kind),
     address: { id },
     watching: hasReadiness ? watching : undefined,
   });
@@ -49,7 +48,7 @@ export function RunScreen({ run, isReachable }: RunProps) {
       >
         Export JSON
       </Button>
-      {status !== 'running' && run.changed > 0 && isReachable && (
+      {status !== 'running' && run.changed > 0 && !run.hidden && isReachable && (
         <Button
           component={Link}
           href={runHref(id, run.cluster.name, 'undo')}
@@ -66,6 +65,11 @@ export function RunScreen({ run, isReachable }: RunProps) {
     <Callout tone="quiet">
       This server has no cluster named <b>{run.cluster.name}</b>, so the run can be read but not
       undone.
+    </Callout>
+  );
+  const hidden = !!run.hidden && (
+    <Callout tone="warn" title={`${plural(run.hidden, 'step')} hidden from you`}>
+      The run also covered objects that you may not read in the cluster, so you cannot undo it.
     </Callout>
   );
   return (
@@ -85,7 +89,12 @@ export function RunScreen({ run, isReachable }: RunProps) {
         review={review}
         selection={selection}
         onSelect={setSelection}
-        notice={notice}
+        notice={
+          <>
+            {notice}
+            {hidden}
+          </>
+        }
         isRecord
       />
     </Page>

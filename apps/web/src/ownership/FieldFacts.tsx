@@ -90,7 +90,15 @@ function ClaimFacts({ claim, field, apiVersion }: ClaimProps) {
           </>
         )}
         <dt>Last write</dt>
-        <dd>{time ? `${ago(time)} (${time})` : 'Not recorded'}</dd>
+        <dd>
+          {time ? (
+            <>
+              {ago(time)} <span style={{ whiteSpace: 'nowrap' }}>({time})</span>
+            </>
+          ) : (
+            'Not recorded'
+          )}
+        </dd>
       </dl>
     </div>
   );

@@ -43,7 +43,9 @@ export function SetByRun({ field }: { field: BlamedField }) {
   if (!run) return null;
   return (
     <div>
-      Set in <RunLink id={run.id} /> by {run.user}, {ago(run.startedAt)}.
+      Set in <RunLink id={run.id} /> by {run.user}
+      {run.team && ` for ${run.team}`}, {ago(run.startedAt)}.
+      {run.changeRequest && ` Approved by ${run.changeRequest.approvedBy.join(', ')}.`}
     </div>
   );
 }

@@ -52,9 +52,6 @@ function PlanBanners({ review }: { review: Review }) {
 
 /** What there is to say about the whole plan or run. */
 export function Banners({ review }: { review: Review }) {
-  return review.run ? (
-    <RunBanners review={review} run={review.run} />
-  ) : (
-    <PlanBanners review={review} />
-  );
+  if (review.run) return <RunBanners review={review} run={review.run} />;
+  return !review.isFixed && <PlanBanners review={review} />;
 }

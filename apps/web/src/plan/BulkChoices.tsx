@@ -1,6 +1,7 @@
 import { describeManager, type Owner } from '@fieldwork/fields';
 import { Button, Group, Modal, Stack, Text } from '@mantine/core';
 import { useState } from 'react';
+import { lackOf } from '../team/guardRails.ts';
 import { Chooser, WriteBackWarnings } from './Conflicts.tsx';
 import { choose, chosen, conflictsOf, isMembership, type StepConflict } from './decisions.ts';
 import classes from './details.module.css';
@@ -66,6 +67,7 @@ export function BulkChoices({ review }: { review: Review }) {
   const open = all.filter((target) => !chosen(decisions, target));
   const isUndo = review.intent === 'undo';
   const fields = all.filter((target) => !isMembership(target));
+  const lack = lackOf(review.team, 'force');
   const takeable = fields.filter(
     (target) => !chosen(decisions, target) && target.conflict.options.includes('take'),
   );
@@ -82,12 +84,13 @@ export function BulkChoices({ review }: { review: Review }) {
           size="compact-sm"
           fz="xs"
           variant="default"
-          disabled={takeable.length === 0}
+          disabled={takeable.length === 0 || !!lack}
           onClick={() => setForcing(takeable)}
         >
           Force all…
         </Button>
       </div>
+      {lack && <div className={classes.quiet}>{lack}</div>}
       {fields.length > ownersOf(fields).length && (
         <Limited items={ownersOf(fields)} first={4}>
           {(owner) => {

@@ -5,6 +5,7 @@ import { Button, Tooltip } from '@mantine/core';
 import { IconCheck } from '@tabler/icons-react';
 import { use, useState, type ReactNode } from 'react';
 import { Callout } from '../shell/index.ts';
+import { lackOf } from '../team/guardRails.ts';
 import { choose, chosen, conflictsOf, isMembership, type StepConflict } from './decisions.ts';
 import classes from './details.module.css';
 import { EditorLinkContext } from './editorLink.ts';
@@ -24,7 +25,7 @@ interface ChooserProps {
 
 /** Leave, take or share, for one field or many. Pressing the present choice withdraws it. */
 export function Chooser({
-  review: { decisions, decide },
+  review: { decisions, decide, team },
   targets,
   label,
   choices,
@@ -33,10 +34,16 @@ export function Chooser({
   return (
     <Button.Group aria-label={label}>
       {choices.map(([resolution, name, explanation]) => {
-        const able = targets.filter(({ conflict }) => conflict.options.includes(resolution));
+        const lack = resolution === 'take' ? lackOf(team, 'force') : undefined;
+        const able = targets.filter(
+          ({ conflict }) => !lack && conflict.options.includes(resolution),
+        );
         const isOn = able.length > 0 && able.every((t) => chosen(decisions, t) === resolution);
         return (
-          <Tooltip key={resolution} label={able.length > 0 ? explanation : 'Not possible here.'}>
+          <Tooltip
+            key={resolution}
+            label={able.length > 0 ? explanation : (lack ?? 'Not possible here.')}
+          >
             <Button
               size="compact-sm"
               fz="xs"
@@ -95,7 +102,7 @@ function Side({ title, value, wins, children }: SideProps) {
 
 function ConflictCard({ review, target }: { review: Review; target: StepConflict }) {
   const { field, mine, live, owners, atomic, location } = target.conflict;
-  const resolution = review.run ? target.conflict.resolution : chosen(review.decisions, target);
+  const resolution = review.isFixed ? target.conflict.resolution : chosen(review.decisions, target);
   const isUndo = review.intent === 'undo';
   const isMove = !isUndo && isMembership(target);
   const choices = CHOICES[isUndo ? 'undo' : isMove ? 'membership' : 'field'];
@@ -112,12 +119,16 @@ function ConflictCard({ review, target }: { review: Review; target: StepConflict
           {isUndo && <div className={classes.quiet}>Changed since the run.</div>}
           {atomic && <div className={classes.quiet}>Owned as a whole, so it is one choice.</div>}
         </div>
-        {!review.run && (
+        {!review.isFixed && (
           <Chooser review={review} targets={[target]} label="Choice" choices={choices} />
         )}
       </div>
       <div className={classes.sides}>
-        <Side title={isUndo ? 'Undo' : 'Yours'} value={mine} wins={resolution === 'take'} />
+        <Side
+          title={isUndo ? 'Undo' : review.isFixed && review.team ? 'New' : 'Yours'}
+          value={mine}
+          wins={resolution === 'take'}
+        />
         <Side title="Live" value={live} wins={!!resolution && resolution !== 'take'}>
           owned by <Owners owners={owners} />
         </Side>
@@ -167,7 +178,7 @@ export function Conflicts({ review, step }: { review: Review; step: ObjectEvent 
           <ConflictCard key={target.conflict.path.join()} review={review} target={target} />
         )}
       </Limited>
-      {!review.run && <MatchOffer targets={targets.filter(canMatch)} />}
+      {!review.isFixed && <MatchOffer targets={targets.filter(canMatch)} />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import type { ObjectEvent } from '@fieldwork/api';
 import { Checkbox, NativeSelect, Stack } from '@mantine/core';
 import { Callout } from '../shell/index.ts';
+import { lackOf } from '../team/guardRails.ts';
 import { allowReplace, confirmDelete, type Propagation } from './decisions.ts';
 import type { Review } from './useReview.ts';
 
@@ -35,6 +36,7 @@ export function ReplaceOffer({ review, step: { id, ref, error } }: Props) {
   const { decisions, decide } = review;
   const isAllowed = decisions.replace.has(id);
   if (!isAllowed && !error?.immutableFields) return null;
+  const lack = lackOf(review.team, 'replace');
   const fields = error?.immutableFields?.join(', ');
   return (
     <Callout
@@ -50,6 +52,8 @@ export function ReplaceOffer({ review, step: { id, ref, error } }: Props) {
           size="xs"
           label={`Delete and recreate ${ref.kind} ${ref.name}`}
           checked={isAllowed}
+          disabled={!!lack}
+          description={lack}
           onChange={(event) => decide(allowReplace(decisions, id, event.currentTarget.checked))}
         />
         {isAllowed && (

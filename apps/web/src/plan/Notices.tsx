@@ -49,12 +49,24 @@ export function Notices({ notices }: { notices: readonly Diagnostic[] }) {
   );
 }
 
-export function StepFailure({ error: { message, causes } }: { error: StepError }) {
+export function StepFailure({ error: { message, causes, rule } }: { error: StepError }) {
   const words = (
     <div className={classes.message}>
       <LongText text={message} />
     </div>
   );
+  if (rule) {
+    const title = (
+      <>
+        Refused by the rule <code className={classes.field}>{rule}</code>
+      </>
+    );
+    return (
+      <Callout tone="bad" title={title}>
+        {words}
+      </Callout>
+    );
+  }
   if (causes.length === 0) return <Callout tone="bad">{words}</Callout>;
   return (
     <Callout tone="bad">

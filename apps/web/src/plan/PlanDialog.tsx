@@ -16,7 +16,7 @@ interface Props {
   onClose: () => void;
 }
 
-/** Previews one request on the current cluster, applies it if asked to, and shows the results. */
+/** Previews an ownership edit on the current cluster, applies it if asked to, and shows the results. */
 export function PlanDialog({ title, planPath, applyPath, request, onClose }: Props) {
   const text = stringifyJson(request);
   const review = useReview({
@@ -24,6 +24,7 @@ export function PlanDialog({ title, planPath, applyPath, request, onClose }: Pro
     cluster: useTarget().cluster.name,
     planPath,
     applyPath,
+    kind: 'ownership',
     request: useMemo(() => parseJson(text) as JsonObject, [text]),
   });
   const [selection, setSelection] = useState<Selection>();
@@ -34,8 +35,9 @@ export function PlanDialog({ title, planPath, applyPath, request, onClose }: Pro
       centered
       size={860}
       title={title}
-      onClose={() => isRunning || onClose()}
+      onClose={() => isRunning || review.approval?.asking || onClose()}
       closeOnClickOutside={false}
+      trapFocus={!review.approval?.asking}
       classNames={{ title: classes.dialogTitle, body: classes.dialogBody }}
       onKeyDown={getHotkeyHandler([['mod+Enter', () => review.apply()]])}
     >

@@ -1,12 +1,13 @@
 import { Button, Progress } from '@mantine/core';
 import { useOs } from '@mantine/hooks';
 import { useEffect, useRef, type MouseEvent, type ReactNode } from 'react';
+import { approversOf } from '../requests/words.ts';
 import classes from './plan.module.css';
 import { RunLink, UndoButton } from './links.tsx';
-import { isBookkeeping, isWrite, writesDespite } from './rows.ts';
+import { isBookkeeping, isWrite, writesDespite, type Row } from './rows.ts';
 import type { Review } from './useReview.ts';
 import type { Run } from './useRun.ts';
-import { INTENTS, number, plural } from './words.ts';
+import { INTENTS, number, plural, type Intent } from './words.ts';
 
 const PHASES = { checking: 'Checking again', writing: 'Writing', waiting: 'Waiting' };
 const MOST_NAMESPACES = 4;
@@ -30,7 +31,7 @@ function Namespaces({ names }: { names: string[] }) {
   );
 }
 
-function blockedText({ blocked, intent }: Review): string {
+function blockedText(blocked: Row[], intent: Intent): string {
   const conflicts = blocked.filter(({ state }) => state === 'conflict').length;
   const others = blocked.length - conflicts;
   return [
@@ -44,6 +45,7 @@ function blockedText({ blocked, intent }: Review): string {
 function PlanActions({ review }: { review: Review }) {
   const { cluster, intent, rows, counted, blocked, isReady, isPlanning, plan, settled, apply } =
     review;
+  const { approval } = review;
   const isMac = useOs() === 'macos';
   const { verb, noun, at } = INTENTS[intent];
   const changes = writesDespite(counted, blocked);
@@ -54,6 +56,8 @@ function PlanActions({ review }: { review: Review }) {
   const namespaces = (plan?.summary ?? plan?.start ?? settled?.summary)?.namespaces;
 
   function label() {
+    if (approval?.revises) return 'Update the request…';
+    if (approval?.isNeeded) return 'Request approval…';
     if (!isReady || isBlocked) return `${verb} ${at} ${cluster}`;
     if (changes > 0) return `${verb} ${plural(changes, noun)} ${at} ${cluster}`;
     return `${verb} ${isIdle && intent === 'apply' ? 'again ' : ''}${at} ${cluster}`;
@@ -66,7 +70,11 @@ function PlanActions({ review }: { review: Review }) {
     }
     if (plan?.status === 'complete' && rows.length === 0) return `There is nothing to ${intent}`;
     if (!isReady) return rows.length > 0 ? 'This plan is out of date' : undefined;
-    if (isBlocked) return blockedText(review);
+    const obstacles = approval?.obstacles ?? blocked;
+    if (obstacles.length > 0) return blockedText(obstacles, intent);
+    if (approval?.needs.length) return `Needs the approval of ${approversOf(approval.needs)}`;
+    if (approval?.isProposal) return 'You may propose this change, but not make it';
+    if (approval?.revises && changes > 0) return 'Nothing is written until it is approved';
     if (deletes > 0) return `${plural(deletes, 'object')} will be deleted`;
     if (changes > 0) return `Nothing is written until you ${intent}`;
     if (changesRecord) return 'Only the bundle’s member list changes';
@@ -81,14 +89,27 @@ function PlanActions({ review }: { review: Review }) {
         </output>
         {namespaces && rows.length > 0 && <Namespaces names={namespaces} />}
       </div>
-      {isReady && isBlocked && changes > 0 && !blocked.some(isBookkeeping) && (
-        <Button variant="default" onClick={() => apply({ continueOnError: true })}>
-          {verb} the rest ({number(changes)}) {at} {cluster}
+      {isReady &&
+        isBlocked &&
+        changes > 0 &&
+        !blocked.some(isBookkeeping) &&
+        (approval?.allowsRest ?? true) && (
+          <Button variant="default" onClick={() => apply({ continueOnError: true })}>
+            {verb} the rest ({number(changes)}) {at} {cluster}
+          </Button>
+        )}
+      {approval?.isPossible && !approval.isNeeded && (
+        <Button variant="default" onClick={approval.ask}>
+          Ask for a review…
         </Button>
       )}
       <Button
-        color={intent === 'delete' ? 'red.9' : undefined}
-        disabled={!isReady || isBlocked || (isIdle && intent !== 'apply')}
+        color={intent === 'delete' && !approval?.isNeeded ? 'red.9' : undefined}
+        disabled={
+          approval?.isNeeded
+            ? !approval.isPossible
+            : !isReady || isBlocked || (isIdle && intent !== 'apply')
+        }
         onClick={() => apply()}
         aria-keyshortcuts={isMac ? 'Meta+Enter' : 'Control+Enter'}
         rightSection={
@@ -130,6 +151,7 @@ interface Props {
   review: Review;
   /** Takes the place of "Preview again" once everything has been applied. */
   done?: ReactNode;
+  actions?: ReactNode;
 }
 
 function RunActions({ review, done }: Props) {
@@ -165,7 +187,7 @@ function ignoreRepeats(event: MouseEvent) {
   if (event.detail > 1) event.stopPropagation();
 }
 
-export function PlanFooter({ review, done }: Props) {
+export function PlanFooter({ review, done, actions }: Props) {
   const { run } = review;
   const stage = run ? run.status : 'plan';
 
@@ -180,9 +202,10 @@ export function PlanFooter({ review, done }: Props) {
 
   return (
     <div ref={footer} className={classes.footer} tabIndex={-1} onClickCapture={ignoreRepeats}>
-      {!run && <PlanActions review={review} />}
       {run?.status === 'streaming' && <RunProgress review={review} run={run} />}
-      {run && run.status !== 'streaming' && <RunActions review={review} done={done} />}
+      {run?.status !== 'streaming' &&
+        (actions ??
+          (run ? <RunActions review={review} done={done} /> : <PlanActions review={review} />))}
     </div>
   );
 }

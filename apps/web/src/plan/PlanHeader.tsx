@@ -20,13 +20,16 @@ interface Props {
   tools: ReactNode;
 }
 
+export const titleOf = ({ run, isFixed }: Review) =>
+  run ? 'Results' : isFixed ? 'Changes' : 'Plan';
+
 export function PlanHeader({ review, layout, onLayout, onJump, tools }: Props) {
-  const { rows, run, isPlanning } = review;
+  const { rows, isFixed, isPlanning } = review;
   const counts = countStates(review.counted);
   const states = (Object.keys(STATES) as RowState[]).filter((state) => counts.has(state));
   return (
     <div className={classes.header}>
-      <h2 className={classes.title}>{run ? 'Results' : 'Plan'}</h2>
+      <h2 className={classes.title}>{titleOf(review)}</h2>
       <div className={classes.counts} data-outdated={rows.some((row) => row.isOutdated)}>
         {states.map((state) => (
           <Tooltip key={state} label="Go to the next one">
@@ -43,7 +46,7 @@ export function PlanHeader({ review, layout, onLayout, onJump, tools }: Props) {
       </div>
       {isPlanning && <Loader size={14} color="gray" aria-hidden />}
       {tools}
-      {rows.length > 0 && !run && (
+      {rows.length > 0 && !isFixed && (
         <Tooltip label="Refresh the plan">
           <ActionIcon
             variant="subtle"
@@ -55,7 +58,7 @@ export function PlanHeader({ review, layout, onLayout, onJump, tools }: Props) {
           </ActionIcon>
         </Tooltip>
       )}
-      {rows.length > 0 && (
+      {rows.some(({ result }) => result?.diff && !result.ownershipOnly) && (
         <ActionIcon.Group>
           {LAYOUTS.map(({ value, label, icon: Icon }) => (
             <Tooltip key={value} label={label}>

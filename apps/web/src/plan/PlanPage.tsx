@@ -9,7 +9,7 @@ import { useRunInUrl } from './useShownRun.ts';
 import type { Intent } from './words.ts';
 
 interface Props {
-  intent: Intent;
+  intent: Exclude<Intent, 'apply'>;
   /** Below the cluster's path, it has `/plan` and `/apply`. */
   route: string;
   /** Keep its identity while it is unchanged. */
@@ -29,6 +29,7 @@ export function PlanPage({ intent, route, request, notice, done }: Props) {
     applyPath: clusterPath(cluster, `${route}/apply`),
     request,
     intent,
+    kind: intent === 'undo' ? 'undo' : 'delete-bundle',
     canNarrow: true,
     address: useRunInUrl(),
     watching: intent === 'delete' ? undefined : 'follow',

@@ -1,11 +1,12 @@
 import { Skeleton, Stack } from '@mantine/core';
 import { useLocalStorage } from '@mantine/hooks';
 import type { ReactNode } from 'react';
+import { AskDialog } from '../requests/AskDialog.tsx';
 import { Banners } from './Banners.tsx';
 import type { DiffLayout } from './diff/lines.ts';
 import classes from './plan.module.css';
 import { PlanFooter } from './PlanFooter.tsx';
-import { PlanHeader } from './PlanHeader.tsx';
+import { PlanHeader, titleOf } from './PlanHeader.tsx';
 import type { RowState } from './rows.ts';
 import { StepList, type Selection } from './StepList.tsx';
 import type { Review } from './useReview.ts';
@@ -24,6 +25,8 @@ interface Props {
   tools?: ReactNode;
   /** The run is shown as a record: with its diffs open, and without the way back to a plan. */
   isRecord?: boolean;
+  /** Take the place of the footer's own, except while a run is going. */
+  actions?: ReactNode;
 }
 
 /** A plan and then its results, filling its parent. */
@@ -34,6 +37,7 @@ export function PlanView({
   placeholder,
   done,
   tools,
+  actions,
   isRecord = false,
   ...props
 }: Props) {
@@ -68,7 +72,7 @@ export function PlanView({
     </div>
   );
   return (
-    <section className={classes.view} aria-label={run ? 'Results' : 'Plan'}>
+    <section className={classes.view} aria-label={titleOf(review)}>
       <PlanHeader
         review={review}
         layout={layout}
@@ -89,7 +93,10 @@ export function PlanView({
           isRecord={isRecord}
         />
       )}
-      {(!isRecord || run?.status === 'streaming') && <PlanFooter review={review} done={done} />}
+      {(!isRecord || actions || run?.status === 'streaming') && (
+        <PlanFooter review={review} done={done} actions={actions} />
+      )}
+      <AskDialog review={review} />
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import { Checkbox, Stack } from '@mantine/core';
 import { Callout } from '../shell/index.ts';
+import { lackOf } from '../team/guardRails.ts';
 import { PropagationSelect } from './Deletion.tsx';
 import classes from './details.module.css';
 import { Limited } from './Limited.tsx';
@@ -34,6 +35,7 @@ export function Removals({ review }: { review: Review }) {
     return deletes && <PropagationSelect review={review} label={DEPENDENTS} />;
   }
   const isPruning = decisions.prune.size > 0;
+  const lack = lackOf(review.team, 'prune');
   const them = leftovers.length === 1 ? 'it' : 'them';
   return (
     <section aria-label="Left the bundle">
@@ -57,6 +59,8 @@ export function Removals({ review }: { review: Review }) {
             color="red.9"
             label={`Prune: delete ${them} once everything else has succeeded`}
             checked={isPruning}
+            disabled={!!lack}
+            description={lack}
             onChange={({ currentTarget: { checked } }) =>
               decide({ ...decisions, prune: new Set(checked ? leftovers.map(({ id }) => id) : []) })
             }

@@ -1,5 +1,6 @@
 import type { ObjectEvent } from '@fieldwork/api';
 import { Callout } from '../shell/index.ts';
+import { ApprovalNeeds } from './ApprovalNeeds.tsx';
 import { Conflicts } from './Conflicts.tsx';
 import { DeleteConfirmation, ReplaceOffer } from './Deletion.tsx';
 import classes from './details.module.css';
@@ -53,7 +54,7 @@ interface Props {
 export function StepDetails({ review, row, step, layout }: Props) {
   const { action, diff, ownership, error, verification } = step;
   const isAskedBelow =
-    action === 'conflict' || (!review.run && error?.code === 'unconfirmed-delete');
+    action === 'conflict' || (!review.isFixed && error?.code === 'unconfirmed-delete');
   const isSaidAbove = row.state === 'unknown' && error?.code === 'interrupted';
   const changes = diff && <Diff before={diff.before} after={diff.after} layout={layout} />;
   // The text of an object that goes would push its warnings, and the rows after it, out of sight.
@@ -63,8 +64,9 @@ export function StepDetails({ review, row, step, layout }: Props) {
       <ReadinessDetails row={row} />
       <Outcome review={review} row={row} step={step} />
       {error && !isAskedBelow && !isSaidAbove && <StepFailure error={error} />}
-      {!review.run && <ReplaceOffer review={review} step={step} />}
-      {!review.run && <DeleteConfirmation review={review} step={step} />}
+      {!review.isFixed && <ApprovalNeeds step={step} />}
+      {!review.isFixed && <ReplaceOffer review={review} step={step} />}
+      {!review.isFixed && <DeleteConfirmation review={review} step={step} />}
       <Notices notices={step.notices} />
       <Conflicts review={review} step={step} />
       {ownership && <DestroyedFields fields={ownership.destroyed} />}
@@ -100,6 +102,7 @@ export function StepDetails({ review, row, step, layout }: Props) {
         {!error &&
           action !== 'skipped' &&
           !review.run &&
+          !step.proposalOnly &&
           verification !== 'server' &&
           VERIFICATIONS[verification].explanation}
       </div>

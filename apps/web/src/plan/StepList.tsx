@@ -47,6 +47,9 @@ function opensByItself(row: Row, { run, counted }: Review, isRecord: boolean): b
   if (isStuck(row) || row.isPassedOver) return true;
   if (run && row.state === 'skipped') return false;
   if (run && !isRecord) return isUnfinished(row);
+  if (row.result?.approvals?.length) return true;
+  // A reviewer approves the text of new objects too.
+  if (isRecord && !run && row.state === 'created') return true;
   if (counted.length === 1 || warningsOf(row.result) > 0) return true;
   if (row.result?.notices.some(({ code }) => code === 'not-restored')) return true;
   if (row.result?.needsConfirmation || row.result?.conflicts.length) return true;

@@ -1,11 +1,16 @@
 import type { ObjectEvent } from '@fieldwork/api';
 import { Tooltip } from '@mantine/core';
-import { IconAlertTriangle, IconChevronRight, IconInfoCircle } from '@tabler/icons-react';
+import {
+  IconAlertTriangle,
+  IconChevronRight,
+  IconInfoCircle,
+  IconUserCheck,
+} from '@tabler/icons-react';
 import type { ReactNode } from 'react';
 import classes from './plan.module.css';
 import { ReadinessFact } from './readiness/Readiness.tsx';
 import type { Row } from './rows.ts';
-import { plural, STATES, VERIFICATIONS } from './words.ts';
+import { plural, PROPOSAL_ONLY, STATES, VERIFICATIONS } from './words.ts';
 
 export const warningsOf = (step: ObjectEvent | undefined) =>
   (step?.notices.filter(({ severity }) => severity !== 'info').length ?? 0) +
@@ -15,7 +20,9 @@ const ROLES = { parent: 'member list', lease: 'lock', leftover: 'left the bundle
 
 function Facts({ step, isResult }: { step: ObjectEvent; isResult: boolean }) {
   const warnings = warningsOf(step);
-  const { label, explanation } = VERIFICATIONS[step.verification];
+  const { label, explanation } = step.proposalOnly
+    ? PROPOSAL_ONLY
+    : VERIFICATIONS[step.verification];
   const written = { yes: 'written', no: 'not written', partly: 'partly written', unknown: '' };
   return (
     <>
@@ -27,6 +34,11 @@ function Facts({ step, isResult }: { step: ObjectEvent; isResult: boolean }) {
       {warnings === 0 && step.notices.length > 0 && (
         <span className={classes.fact}>
           <IconInfoCircle size={13} aria-hidden /> {plural(step.notices.length, 'note')}
+        </span>
+      )}
+      {!isResult && !!step.approvals?.length && (
+        <span className={classes.fact} data-tone="info">
+          <IconUserCheck size={13} aria-hidden /> approval
         </span>
       )}
       {step.role && <span className={classes.fact}>{ROLES[step.role]}</span>}

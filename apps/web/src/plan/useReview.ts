@@ -1,5 +1,6 @@
-import type { RunOptions } from '@fieldwork/api';
+import type { ProposedChange, RunOptions } from '@fieldwork/api';
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { useTarget } from '../shell/index.ts';
 import {
   NO_DECISIONS,
   reconcile,
@@ -9,6 +10,7 @@ import {
 } from './decisions.ts';
 import { isBlocked, isBookkeeping, isCounted, isUnfinished, planRows, runRows } from './rows.ts';
 import type { Watching } from './readiness/useWatch.ts';
+import { useApproval } from './useApproval.ts';
 import { usePlan } from './usePlan.ts';
 import { useShownRun, type RunAddress } from './useShownRun.ts';
 import type { Intent } from './words.ts';
@@ -33,7 +35,14 @@ export interface ReviewOptions<Request> {
   address?: RunAddress;
   /** What to do about readiness once the run has ended. */
   watching?: Watching;
+  /** What the request is, for a change request. `apply` by default. */
+  kind?: ProposedChange['kind'];
+  /** The change request that this plan is to become the next revision of. */
+  revises?: string;
 }
+
+/** For a review that only shows a run. */
+export const NO_PLAN = { planPath: '', applyPath: '', request: {}, enabled: false };
 
 /** State that is thrown away, in the same render, when `owner` changes. */
 function useStateOf<T>(owner: unknown, initial: T) {
@@ -47,9 +56,11 @@ function useStateOf<T>(owner: unknown, initial: T) {
 export function useReview<Request extends object>(options: ReviewOptions<Request>) {
   const { scope, cluster, planPath, applyPath, request } = options;
   const { enabled = true, isPreparing = false, delay = 0, canNarrow = false } = options;
-  const { intent = 'apply', address, watching } = options;
-  const subject = useMemo(() => ({ planPath, request }), [planPath, request]);
-  const [decisions, decide] = useStateOf<Decisions>(planPath, NO_DECISIONS);
+  const { intent = 'apply', address, watching, kind = 'apply', revises } = options;
+  const { team } = useTarget();
+  const teamName = team?.name;
+  const subject = useMemo(() => ({ planPath, request, teamName }), [planPath, request, teamName]);
+  const [decisions, decide] = useStateOf<Decisions>(`${teamName} ${planPath}`, NO_DECISIONS);
   // A new attempt plans again although nothing else has changed.
   const firstAttempt = useMemo((): { only?: string[] } => ({}), []);
   const [attempt, setAttempt] = useStateOf(subject, firstAttempt);
@@ -61,8 +72,11 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
   });
 
   const query = useMemo(
-    () => ({ path: planPath, request: { ...request, ...requestOptions(decisions), ...attempt } }),
-    [planPath, request, decisions, attempt],
+    () => ({
+      path: planPath,
+      request: { ...request, ...requestOptions(decisions), ...attempt, team: teamName },
+    }),
+    [planPath, request, decisions, attempt, teamName],
   );
   const { latest, settled } = usePlan(query, { enabled: enabled && !run, delay });
   const plan = enabled && latest?.query === query ? latest : undefined;
@@ -87,7 +101,13 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
   const blocked = run ? [] : rows.filter((row) => isBlocked(row, decisions));
   const isReady = !run && plan?.status === 'complete' && rows.length > 0;
 
+  const planned = isReady ? plan.query.request : undefined;
+  const asked = useApproval({ kind, planned, rows, blocked, revises });
+  const approval = team && !run ? asked : undefined;
+
   function apply({ continueOnError }: Pick<RunOptions, 'continueOnError'> = {}) {
+    if (approval?.isNeeded && !(continueOnError && approval.allowsRest)) return approval.ask();
+    if (approval?.asking) return;
     if (!isReady || (blocked.length > 0 && !continueOnError)) return;
     const fingerprints = Object.fromEntries(
       rows
@@ -115,6 +135,11 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
     settled,
     run,
     intent,
+    team,
+    /** Present for a team's plan. */
+    approval,
+    /** Its choices have been made, and are only shown. */
+    isFixed: !!run,
     rows,
     /** The rows that figures are about. */
     counted: rows.filter(isCounted),
@@ -127,6 +152,7 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
     decisions,
     decide,
     apply,
+    start,
     planAgain,
     retry: canRetry ? { count: retriable.length, start: () => planAgain(retriable) } : undefined,
     ...controls,

@@ -60,6 +60,11 @@ export const VERIFICATIONS: Record<Verification, { label: string; explanation: s
   },
 };
 
+export const PROPOSAL_ONLY = {
+  label: 'schema only',
+  explanation: 'A dry run takes the right to write, so this was checked against its schema alone.',
+};
+
 export const READINESS: Record<ReadinessStatus, { icon: Icon; tone: Tone }> = {
   failed: { icon: IconCircleX, tone: 'bad' },
   progressing: { icon: IconProgress, tone: 'info' },
@@ -74,6 +79,11 @@ export const INTENTS = {
   undo: { verb: 'Undo', done: 'undone', noun: 'change', at: 'on' },
   delete: { verb: 'Delete', done: 'deleted', noun: 'object', at: 'from' },
 };
+
+export function intentOf(kindOfRun: string): Intent {
+  if (kindOfRun === 'delete-bundle') return 'delete';
+  return kindOfRun === 'undo' ? 'undo' : 'apply';
+}
 
 export type Choices = [Resolution, label: string, explanation: string][];
 

@@ -1,10 +1,11 @@
-import type { Session } from '@fieldwork/api';
 import { MantineProvider } from '@mantine/core';
-import { QueryCache, QueryClient, QueryClientProvider, useQuery } from '@tanstack/react-query';
-import { getJson, problemOf } from '../api/client.ts';
+import { QueryClient, QueryClientProvider, useQuery } from '@tanstack/react-query';
+import { problemOf, whenUnauthorized } from '../api/client.ts';
+import { SessionEnded } from '../team/SessionEnded.tsx';
+import { hasHadSignIn } from '../team/storage.ts';
 import { Layout } from './Layout.tsx';
 import { Loading } from './Placeholder.tsx';
-import { SessionContext } from './session.ts';
+import { readSession, SESSION_PATHS, SessionContext } from './session.ts';
 import { NoSession } from './states.tsx';
 import { cssVariables, theme } from './theme.ts';
 
@@ -13,27 +14,30 @@ const queryClient = new QueryClient({
     // The server is usually on this machine, so the browser's idea of "offline" says nothing.
     queries: { retry: false, staleTime: 30_000, networkMode: 'always' },
   },
-  queryCache: new QueryCache({
-    onError(error, { queryKey }) {
-      if (problemOf(error).status !== 401 || queryKey[0] === 'session') return;
-      void queryClient.invalidateQueries({ queryKey: ['session'] });
-    },
-  }),
+});
+
+whenUnauthorized((path) => {
+  if (SESSION_PATHS.includes(path)) return;
+  void queryClient.invalidateQueries({ queryKey: ['session'] }, { cancelRefetch: false });
 });
 
 function SessionGate() {
   const { data, error, refetch } = useQuery({
     queryKey: ['session'],
-    queryFn: ({ signal }) => getJson<Session>('/session', { signal }),
+    queryFn: readSession,
+    refetchOnWindowFocus: ({ state }) => (state.data?.user ? 'always' : true),
   });
   const problem = error && problemOf(error);
-  if (problem && (!data || problem.status === 401)) {
+  const hasEnded = problem?.status === 401 && (data ? !!data.user : hasHadSignIn());
+  if (hasEnded && !data) return <SessionEnded />;
+  if (problem && !hasEnded && (!data || problem.status === 401)) {
     return <NoSession problem={problem} onRetry={() => void refetch()} />;
   }
   if (!data) return <Loading label="Connecting…" />;
   return (
     <SessionContext value={data}>
       <Layout />
+      {hasEnded && <SessionEnded />}
     </SessionContext>
   );
 }

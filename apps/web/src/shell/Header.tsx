@@ -9,12 +9,17 @@ import {
 } from '@mantine/core';
 import { IconMoon, IconSun, IconUser, IconUserQuestion } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
+import { lazy, Suspense } from 'react';
 import { Link, useLocation } from 'wouter';
 import { clusterPath, getJson } from '../api/client.ts';
-import { ClusterPicker, NamespacePicker } from './pickers.tsx';
-import { screenAt, screens } from './screens.ts';
+import { InboxCount } from '../requests/InboxCount.tsx';
+import { ClusterPicker, NamespacePicker, TeamPicker } from './pickers.tsx';
+import { REQUESTS, useScreenAt, useScreens } from './screens.ts';
+import { useSession } from './session.ts';
 import classes from './shell.module.css';
 import { useRequestedTarget, useTargetHref } from './target.ts';
+
+const Account = lazy(() => import('../team/Account.tsx'));
 
 function Identity({ cluster }: { cluster: string }) {
   const { data, error, refetch } = useQuery({
@@ -58,11 +63,13 @@ function SchemeToggle() {
 
 export function Header() {
   const [location] = useLocation();
-  const current = screenAt(location);
+  const current = useScreenAt(location);
+  const screens = useScreens();
+  const { user, teams } = useSession();
   const href = useTargetHref();
   const { target } = useRequestedTarget();
   return (
-    <header className={classes.header}>
+    <header className={classes.header} data-teams={teams && (teams.length > 1 ? 'several' : 'one')}>
       <h1 className={classes.brand}>
         <img src="/icon.svg" alt="" width={22} height={22} />
         Fieldwork
@@ -77,18 +84,28 @@ export function Header() {
           >
             <screen.icon size={16} stroke={1.75} aria-hidden />
             {screen.title}
+            {screen.path === REQUESTS && <InboxCount />}
           </Link>
         ))}
       </nav>
-      {target?.cluster.sandbox && (
-        <Tooltip label="A real Kubernetes API server on this machine, with no nodes. Nothing you do here reaches another cluster.">
-          <span className={classes.sandbox}>Sandbox</span>
-        </Tooltip>
-      )}
-      <ClusterPicker target={target} />
-      {target && <NamespacePicker key={target.cluster.name} target={target} />}
-      {target && <Identity cluster={target.cluster.name} />}
-      <SchemeToggle />
+      <div className={classes.controls}>
+        {target?.cluster.sandbox && (
+          <Tooltip label="A real Kubernetes API server on this machine, with no nodes. Nothing you do here reaches another cluster.">
+            <span className={classes.sandbox}>Sandbox</span>
+          </Tooltip>
+        )}
+        {target && <TeamPicker target={target} />}
+        <ClusterPicker target={target} />
+        {target && <NamespacePicker key={target.cluster.name} target={target} />}
+        {user ? (
+          <Suspense>
+            <Account target={target} />
+          </Suspense>
+        ) : (
+          target && <Identity cluster={target.cluster.name} />
+        )}
+        <SchemeToggle />
+      </div>
     </header>
   );
 }

@@ -1,16 +1,20 @@
 import { useDocumentTitle } from '@mantine/hooks';
-import { Suspense } from 'react';
+import { lazy, Suspense } from 'react';
 import { Route, useLocation } from 'wouter';
 import { Header } from './Header.tsx';
 import { Loading } from './Placeholder.tsx';
-import { screenAt } from './screens.ts';
+import { useScreenAt } from './screens.ts';
+import { useSession } from './session.ts';
 import classes from './shell.module.css';
 import { NotFound, ScreenBoundary, UnknownCluster } from './states.tsx';
 import { useRequestedTarget } from './target.ts';
 
+const NoTeam = lazy(() => import('../team/NoTeam.tsx'));
+
 export function Layout() {
   const [location] = useLocation();
-  const screen = screenAt(location);
+  const screen = useScreenAt(location);
+  const { teams } = useSession();
   const { name, target } = useRequestedTarget();
   useDocumentTitle(`${screen?.title ?? 'Not found'} · ${name} · Fieldwork`);
 
@@ -21,7 +25,7 @@ export function Layout() {
       <ScreenBoundary key={screen.path}>
         <Suspense fallback={<Loading label="Loading…" />}>
           <Route path={screen.path} nest={screen.nest}>
-            <screen.Screen />
+            {screen.needsTeam && teams?.length === 0 ? <NoTeam /> : <screen.Screen />}
           </Route>
         </Suspense>
       </ScreenBoundary>

@@ -11,6 +11,7 @@ interface PageProps {
   tools?: ReactNode;
   /** Beside the card. */
   aside?: ReactNode;
+  isAsideWide?: boolean;
   /** Below the card. */
   footer?: ReactNode;
   children: ReactNode;
@@ -24,6 +25,7 @@ export function Page({
   actions,
   tools,
   aside,
+  isAsideWide,
   footer,
   children,
 }: PageProps) {
@@ -48,7 +50,7 @@ export function Page({
       <div className={classes.body}>
         <div className={classes.card}>{children}</div>
         {aside && (
-          <aside className={classes.aside} aria-label="About">
+          <aside className={classes.aside} data-wide={isAsideWide} aria-label="About">
             {aside}
           </aside>
         )}

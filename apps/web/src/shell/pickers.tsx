@@ -1,11 +1,12 @@
 import type { NamespaceList } from '@fieldwork/api';
 import { Combobox, InputBase, Select, Text, useCombobox } from '@mantine/core';
-import { IconFolder, IconServer } from '@tabler/icons-react';
+import { IconFolder, IconServer, IconUsers } from '@tabler/icons-react';
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { useLocation } from 'wouter';
 import { clusterPath, getJson } from '../api/client.ts';
-import { screenAt } from './screens.ts';
+import { covers, namedNamespaces } from '../team/guardRails.ts';
+import { useScreenAt } from './screens.ts';
 import { useSession } from './session.ts';
 import { useTargetHref, type Target } from './target.ts';
 
@@ -16,8 +17,40 @@ const MOST_OPTIONS = 100;
 function useMoveTo() {
   const [location, navigate] = useLocation();
   const href = useTargetHref();
-  return (query: { cluster?: string; namespace: string | undefined }) =>
-    navigate(href(screenAt(location)?.path ?? '/', query));
+  const start = useScreenAt(location)?.path ?? '/';
+  return (query: { cluster?: string; team?: string; namespace: string | undefined }) =>
+    navigate(href(start, query));
+}
+
+/** For someone in several teams. Where the new team can work too, the screen stays. */
+export function TeamPicker({ target: { team, namespace } }: { target: Target }) {
+  const { teams = [] } = useSession();
+  const [location, navigate] = useLocation();
+  const href = useTargetHref();
+  const moveTo = useMoveTo();
+  if (teams.length < 2) return null;
+
+  function choose(name: string | null) {
+    const next = teams.find((each) => each.name === name);
+    if (!next) return;
+    if (!covers(next.namespaces, namespace))
+      return moveTo({ team: next.name, namespace: undefined });
+    const query = Object.fromEntries(new URLSearchParams(window.location.search));
+    navigate(href(location, { ...query, request: undefined, team: next.name }));
+  }
+  return (
+    <Select
+      aria-label="Team"
+      size="xs"
+      w={140}
+      leftSection={<IconUsers size={14} aria-hidden />}
+      data={teams.map(({ name }) => name)}
+      value={team?.name ?? null}
+      onChange={choose}
+      allowDeselect={false}
+      comboboxProps={{ width: 220, position: 'bottom-end', shadow: 'md' }}
+    />
+  );
 }
 
 export function ClusterPicker({ target }: { target: Target | undefined }) {
@@ -51,7 +84,7 @@ export function ClusterPicker({ target }: { target: Target | undefined }) {
 }
 
 /** Offers the namespaces that can be listed, and takes any other that is typed. */
-export function NamespacePicker({ target: { cluster, namespace } }: { target: Target }) {
+export function NamespacePicker({ target: { cluster, namespace, team } }: { target: Target }) {
   const moveTo = useMoveTo();
   const [typed, setTyped] = useState<string>();
   const { data, error, refetch } = useQuery({
@@ -65,7 +98,11 @@ export function NamespacePicker({ target: { cluster, namespace } }: { target: Ta
   });
 
   const search = typed?.trim() ?? '';
-  const known = [...new Set([namespace, cluster.namespace, ...(data?.names ?? [])])].sort();
+  const listed = team && !data?.complete ? [] : [cluster.namespace, ...(data?.names ?? [])];
+  const isOwn = (name: string) => !!team && covers(team.namespaces, name);
+  const known = [...new Set([namespace, ...namedNamespaces(team), ...listed])]
+    .sort()
+    .sort((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
   const matches = known.filter((name) => name.includes(search));
   const isValid = NAMESPACE_NAME.test(search);
 
@@ -79,6 +116,7 @@ export function NamespacePicker({ target: { cluster, namespace } }: { target: Ta
       return 'A namespace has up to 63 lower-case letters, digits and dashes.';
     }
     if (error) return 'Namespaces could not be listed. Type a name.';
+    if (data?.complete === false && team) return 'These are your team’s. Type any other name.';
     if (data?.complete === false) return 'You may not list namespaces here. Type a name.';
     if (matches.length > MOST_OPTIONS) return `Type to search all ${matches.length}.`;
     return 'Used for objects that name no namespace.';
@@ -120,6 +158,12 @@ export function NamespacePicker({ target: { cluster, namespace } }: { target: Ta
           {matches.slice(0, MOST_OPTIONS).map((name) => (
             <Combobox.Option key={name} value={name} fw={name === namespace ? 650 : 400}>
               {name}
+              {team && !isOwn(name) && (
+                <Text span size="xs" opacity={0.8}>
+                  {' '}
+                  · not your team’s
+                </Text>
+              )}
             </Combobox.Option>
           ))}
           {isValid && !known.includes(search) && (

@@ -1,18 +1,23 @@
 import {
   IconFileDiff,
+  IconGitPullRequest,
   IconHistory,
   IconPackage,
   IconTemplate,
   IconUsersGroup,
 } from '@tabler/icons-react';
 import { lazy } from 'react';
+import { useSession } from './session.ts';
+
+export const REQUESTS = '/requests';
 
 /** The tabs, in order. A screen with `nest` also gets every path below its own. */
-export const screens = [
+const screens = [
   {
     title: 'Apply',
     path: '/',
     nest: false,
+    needsTeam: true,
     icon: IconFileDiff,
     Screen: lazy(() => import('../apply/ApplyScreen.tsx')),
   },
@@ -41,13 +46,26 @@ export const screens = [
     title: 'Templates',
     path: '/templates',
     nest: true,
+    needsTeam: true,
     icon: IconTemplate,
     Screen: lazy(() => import('../templates/index.tsx')),
   },
+  {
+    title: 'Requests',
+    path: REQUESTS,
+    nest: true,
+    icon: IconGitPullRequest,
+    Screen: lazy(() => import('../requests/index.tsx')),
+  },
 ];
 
-export function screenAt(location: string) {
-  return screens.find(
+export function useScreens() {
+  const { teams } = useSession();
+  return screens.filter(({ path }) => teams || path !== REQUESTS);
+}
+
+export function useScreenAt(location: string) {
+  return useScreens().find(
     ({ path, nest }) => location === path || (nest && location.startsWith(`${path}/`)),
   );
 }

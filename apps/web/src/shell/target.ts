@@ -1,23 +1,32 @@
-import type { ClusterInfo } from '@fieldwork/api';
+import type { ClusterInfo, Team } from '@fieldwork/api';
 import { useCallback } from 'react';
 import { useSearch } from 'wouter/use-browser-location';
 import { queryString } from '../api/client.ts';
+import { chooseTeam, homeCluster, homeNamespace } from '../team/guardRails.ts';
 import { useSession } from './session.ts';
 
 export interface Target {
   cluster: ClusterInfo;
   namespace: string;
+  /** The one that changes are made for. */
+  team: Team | undefined;
 }
 
 /** What the URL asks for. An unknown cluster stays unknown: no other may stand in for it. */
 export function useRequestedTarget(): { name: string; target: Target | undefined } {
-  const { clusters, currentCluster } = useSession();
+  const { clusters, currentCluster, teams = [] } = useSession();
   const query = new URLSearchParams(useSearch());
-  const name = query.get('cluster') ?? currentCluster;
+  const team = chooseTeam(teams, query.get('team'), query.get('namespace'));
+  const names = clusters.map((each) => each.name);
+  const name = query.get('cluster') ?? homeCluster(team, currentCluster, names);
   const cluster = clusters.find((each) => each.name === name);
   return {
     name,
-    target: cluster && { cluster, namespace: query.get('namespace') || cluster.namespace },
+    target: cluster && {
+      cluster,
+      team,
+      namespace: query.get('namespace') || homeNamespace(team, cluster.namespace),
+    },
   };
 }
 
@@ -29,15 +38,17 @@ export function useTarget(): Target {
 }
 
 /**
- * Makes links that keep the cluster and namespace: `href('/ownership', { kind })`. Paths are from
+ * Makes links that keep the cluster, namespace and team: `href('/ownership', { kind })`. Paths are from
  * the root, also inside a nested route, and are meant for wouter's `Link` and `navigate`.
  */
 export function useTargetHref() {
   const { name: cluster, target } = useRequestedTarget();
   const namespace = target?.namespace;
+  const { teams = [] } = useSession();
+  const team = teams.length > 1 ? target?.team?.name : undefined;
   return useCallback(
     (path: string, query?: Record<string, string | undefined>) =>
-      `~${path}${queryString({ cluster, namespace, ...query })}`,
-    [cluster, namespace],
+      `~${path}${queryString({ cluster, namespace, team, ...query })}`,
+    [cluster, namespace, team],
   );
 }

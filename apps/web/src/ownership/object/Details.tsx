@@ -10,6 +10,8 @@ import classes from './object.module.css';
 
 interface Props {
   id: string;
+  /** The blame view is showing, where the keys move and select. */
+  hasKeys: boolean;
   blame: Blame;
   field: BlamedField | undefined;
   checked: FieldSetState;
@@ -18,7 +20,7 @@ interface Props {
 }
 
 /** The field under the cursor, and what can be done with it or with the selection. */
-export function Details({ id, blame, field, checked, onField, onEdit }: Props) {
+export function Details({ id, hasKeys, blame, field, checked, onField, onEdit }: Props) {
   const isSelection = checked.fields.size > 0;
   const holdings = holdingsIn(blame, isSelection ? [...checked.fields] : field ? [field] : []);
   const item = Array.isArray(field?.parent?.parent?.value) && !field.atomic && field.parent;
@@ -38,14 +40,20 @@ export function Details({ id, blame, field, checked, onField, onEdit }: Props) {
         ) : (
           <div className={classes.facts}>
             <p>
-              Choose a field to see who set it, how and when. <Kbd size="xs">↑</Kbd>{' '}
-              <Kbd size="xs">↓</Kbd> move, <Kbd size="xs">←</Kbd> <Kbd size="xs">→</Kbd> fold
-              {onEdit && (
+              Choose a field to see who set it, how and when.
+              {hasKeys && (
                 <>
-                  , <Kbd size="xs">Space</Kbd> selects several
+                  {' '}
+                  <Kbd size="xs">↑</Kbd> <Kbd size="xs">↓</Kbd> move, <Kbd size="xs">←</Kbd>{' '}
+                  <Kbd size="xs">→</Kbd> fold
+                  {onEdit && (
+                    <>
+                      , <Kbd size="xs">Space</Kbd> selects several
+                    </>
+                  )}
+                  .
                 </>
               )}
-              .
             </p>
           </div>
         )}

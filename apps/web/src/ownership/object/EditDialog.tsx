@@ -3,6 +3,7 @@ import {
   describeManager,
   formatPath,
   HOLDER_MANAGER,
+  managerOfTeam,
   type FieldPath,
   type Owner,
 } from '@fieldwork/fields';
@@ -12,6 +13,7 @@ import { clusterPath } from '../../api/client.ts';
 import { ManagerChip } from '../../managers/index.ts';
 import { PlanDialog } from '../../plan/index.ts';
 import { Callout, useSession, useTarget } from '../../shell/index.ts';
+import { lackOf } from '../../team/guardRails.ts';
 import classes from './object.module.css';
 
 export interface EditDraft {
@@ -49,8 +51,10 @@ interface Props {
 
 /** Asks from whom and to whom, then hands the edit to the dialog that previews and runs any plan. */
 export function EditDialog({ draft: { type, holdings }, objectRef, owners, onClose }: Props) {
-  const { cluster } = useTarget();
-  const { fieldManager } = useSession();
+  const { cluster, team } = useTarget();
+  const session = useSession();
+  const fieldManager = team ? managerOfTeam(team.name) : session.fieldManager;
+  const lack = lackOf(team, 'edit-ownership');
   const [first = ''] = holdings.keys();
   const [from, setFrom] = useState(holdings.has(fieldManager) ? fieldManager : first);
   const [typed, setTyped] = useState(holdings.has(fieldManager) ? '' : fieldManager);
@@ -92,6 +96,7 @@ export function EditDialog({ draft: { type, holdings }, objectRef, owners, onClo
           <Text size="sm" c="dimmed">
             {wording.intro}
           </Text>
+          {lack && <Callout tone="warn">{lack}</Callout>}
           {fields.length > 0 && (
             <ul className={classes.chosen} aria-label="Fields">
               {fields.slice(0, 8).map((path, index) => (
@@ -148,7 +153,7 @@ export function EditDialog({ draft: { type, holdings }, objectRef, owners, onClo
             <Button variant="default" size="xs" onClick={onClose}>
               Cancel
             </Button>
-            <Button type="submit" size="xs" disabled={!isReady}>
+            <Button type="submit" size="xs" disabled={!isReady || !!lack}>
               Preview
             </Button>
           </Group>

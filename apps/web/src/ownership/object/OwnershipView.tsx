@@ -123,6 +123,7 @@ export function OwnershipView({ object, schemas, live }: Props) {
         </div>
         <Details
           id={detailsId}
+          hasKeys={view === 'blame'}
           field={cursor?.field}
           onEdit={live && setDraft}
           {...{ blame, checked, onField }}

@@ -1,0 +1,120 @@
+import type { ChangeRequestDetail } from '@fieldwork/api';
+import { Button, Group, Modal, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { getHotkeyHandler } from '@mantine/hooks';
+import { useState, type ReactNode } from 'react';
+import { Callout } from '../shell/index.ts';
+import { useRequestAction } from './queries.ts';
+
+export const LONGEST_TEXT = 10_000;
+const LONGEST_TITLE = 200;
+
+type Texts = Partial<Record<'title' | 'description' | 'text', string>>;
+
+interface Props {
+  heading: string;
+  children: ReactNode;
+  /** The fields to show, with their first values. They are posted together with `body`. */
+  fields?: Texts;
+  body?: object;
+  path: string;
+  /** The request that is acted on. */
+  id?: string;
+  verb: string;
+  isDestructive?: boolean;
+  onDone?: (request: ChangeRequestDetail) => void;
+  onClose: () => void;
+}
+
+/** Asks for a few words, and posts them. A refusal leaves them where they are. */
+export function FormDialog({ fields = {}, onDone, onClose, ...props }: Props) {
+  const [texts, setTexts] = useState(fields);
+  // What is agreed to is what was on the screen when the dialog opened.
+  const [body] = useState(props.body);
+  const [explanation] = useState(props.children);
+  const { mutate, isPending, error } = useRequestAction(props.path, props.id);
+  const isReady = texts.title?.trim() !== '';
+
+  function submit() {
+    if (!isReady || isPending) return;
+    mutate(
+      { ...body, ...texts, text: texts.text?.trim() || undefined },
+      {
+        onSuccess(request) {
+          onClose();
+          onDone?.(request);
+        },
+      },
+    );
+  }
+  const bind = (name: keyof Texts) => ({
+    value: texts[name],
+    onChange: ({ currentTarget: { value } }: { currentTarget: { value: string } }) =>
+      setTexts({ ...texts, [name]: value }),
+  });
+  const prose = { rows: 4, resize: 'vertical', maxLength: LONGEST_TEXT } as const;
+  const onHotkey = getHotkeyHandler([['mod+Enter', submit]]);
+
+  return (
+    <Modal
+      opened
+      centered
+      size={540}
+      title={<b>{props.heading}</b>}
+      closeOnClickOutside={false}
+      onClose={onClose}
+      onKeyDown={onHotkey}
+    >
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          submit();
+        }}
+      >
+        <Stack gap="sm">
+          <Text size="sm" c="dimmed" style={{ overflowWrap: 'anywhere' }}>
+            {explanation}
+          </Text>
+          {'title' in texts && (
+            <TextInput
+              label="Title"
+              maxLength={LONGEST_TITLE}
+              data-autofocus
+              onFocus={(event) => event.currentTarget.select()}
+              {...bind('title')}
+            />
+          )}
+          {'description' in texts && (
+            <Textarea
+              label="Description"
+              placeholder="Why it is needed, and what to look at"
+              {...prose}
+              {...bind('description')}
+            />
+          )}
+          {'text' in texts && (
+            <Textarea label="Comment (optional)" data-autofocus {...prose} {...bind('text')} />
+          )}
+          {error && (
+            <Callout tone="bad" role="alert">
+              {error.message}
+            </Callout>
+          )}
+          <Group justify="end" gap="xs" mt={4}>
+            <Button size="xs" variant="default" onClick={onClose}>
+              Cancel
+            </Button>
+            <Button
+              type="submit"
+              size="xs"
+              color={props.isDestructive ? 'red.9' : undefined}
+              disabled={!isReady}
+              loading={isPending}
+            >
+              {props.verb}
+            </Button>
+          </Group>
+        </Stack>
+      </form>
+    </Modal>
+  );
+}

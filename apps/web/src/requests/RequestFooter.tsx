@@ -1,0 +1,128 @@
+import type { ChangeRequestDetail } from '@fieldwork/api';
+import { Button } from '@mantine/core';
+import { skipToken, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { runQuery } from '../history/queries.ts';
+import { RunLink } from '../plan/index.ts';
+import classes from '../plan/plan.module.css';
+import type { Review } from '../plan/useReview.ts';
+import { capital, INTENTS } from '../plan/words.ts';
+import { FormDialog } from './FormDialog.tsx';
+import { isPending, requestPath } from './queries.ts';
+import { approversOf } from './words.ts';
+
+type Verdict = 'approve' | 'reject' | 'withdraw';
+
+interface Props {
+  request: ChangeRequestDetail;
+  review: Review;
+  /** The revision has changed under the reader, who has not yet said that they know. */
+  isNew: boolean;
+}
+
+function Closed({ request: { status, run: id, cluster }, review }: Omit<Props, 'isNew'>) {
+  // A request is used up by its run, whatever came of that.
+  const { data: run } = useQuery({ ...runQuery(id ?? ''), ...(!id && { queryFn: skipToken }) });
+  const hasGoneWrong = run && run.status !== 'succeeded' && run.status !== 'running';
+  return (
+    <div className={classes.status}>
+      <output data-tone={hasGoneWrong ? 'bad' : undefined}>
+        {hasGoneWrong
+          ? `Its run did not succeed: ${run.status}`
+          : `This request has been ${status}`}
+      </output>
+      {id ? (
+        <>
+          Recorded as <RunLink id={id} cluster={cluster} />.{' '}
+          {!review.run && 'Above is the diff that was approved.'}
+        </>
+      ) : (
+        status !== 'applied' && 'Nothing was written.'
+      )}
+    </div>
+  );
+}
+
+function Standing({ request: { status, needs, may }, isNew }: Omit<Props, 'review'>) {
+  const unmet = needs.filter(({ approvedBy }) => !approvedBy);
+  const why = status === 'approved' || unmet.length === 0 ? may.apply : may.approve;
+  const next =
+    status === 'approved'
+      ? 'It runs once, with the rights of whoever applies it.'
+      : 'Approval covers this diff, and lapses if it changes.';
+  const waiting =
+    unmet.length > 0 ? `Waiting for the approval of ${approversOf(unmet)}` : 'It needs an edit';
+  return (
+    <div className={classes.status}>
+      <output data-tone={status === 'approved' ? 'good' : undefined}>
+        {status === 'approved' ? 'Approved, and ready to apply' : waiting}
+      </output>
+      {why !== true ? why : isNew ? 'Review the new revision first.' : next}
+    </div>
+  );
+}
+
+export function RequestFooter({ request, review, isNew }: Props) {
+  const { id, may, revision, cluster, status } = request;
+  const [verdict, setVerdict] = useState<Verdict>();
+  const { verb, at } = INTENTS[review.intent];
+  const explanations = {
+    approve: `You approve revision ${revision}, as it is shown. Nothing is written until someone applies it.`,
+    reject: 'This closes the request for good. To ask for changes instead, add a comment.',
+    withdraw: 'This closes the request for good.',
+  };
+  const offer = (which: Verdict) =>
+    may[which] === true && (
+      <Button
+        variant={which === 'approve' && status === 'open' ? 'filled' : 'default'}
+        disabled={which === 'approve' && isNew}
+        onClick={() => setVerdict(which)}
+      >
+        {capital(which)}…
+      </Button>
+    );
+
+  return (
+    <>
+      {isPending(request) ? (
+        <Standing request={request} isNew={isNew} />
+      ) : (
+        <Closed request={request} review={review} />
+      )}
+      {review.run ? (
+        <Button variant="default" onClick={() => review.planAgain()}>
+          Back to the request
+        </Button>
+      ) : (
+        <>
+          {offer('withdraw')}
+          {offer('reject')}
+          {offer('approve')}
+          {may.apply === true && (
+            <Button
+              color={review.intent === 'delete' ? 'red.9' : undefined}
+              disabled={isNew}
+              onClick={() => review.apply()}
+            >
+              {verb} {at} {cluster}
+            </Button>
+          )}
+        </>
+      )}
+      {verdict && (
+        <FormDialog
+          heading={`${capital(verdict)} this request`}
+          verb={capital(verdict)}
+          path={requestPath(id, verdict)}
+          id={id}
+          fields={{ text: '' }}
+          body={verdict === 'approve' ? { revision } : {}}
+          isDestructive={verdict !== 'approve'}
+          onClose={() => setVerdict(undefined)}
+        >
+          {explanations[verdict]}
+        </FormDialog>
+      )}
+    </>
+  );
+}

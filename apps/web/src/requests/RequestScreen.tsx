@@ -1,0 +1,117 @@
+import type { ChangeRequestDetail } from '@fieldwork/api';
+import { Button } from '@mantine/core';
+import { useState } from 'react';
+import { KINDS } from '../history/words.ts';
+import { Tag } from '../ownership/Tag.tsx';
+import { PlanView, type Selection } from '../plan/index.ts';
+import { objectName, plural } from '../plan/words.ts';
+import { Callout, useTargetHref } from '../shell/index.ts';
+import { Page } from '../shell/Page.tsx';
+import { Approvals } from './Approvals.tsx';
+import { isPending } from './queries.ts';
+import { RequestActions, type Reading } from './RequestActions.tsx';
+import { RequestFooter } from './RequestFooter.tsx';
+import classes from './requests.module.css';
+import { Timeline } from './Timeline.tsx';
+import { useRequestReview } from './useRequestReview.ts';
+import { When } from './When.tsx';
+import { STATUSES } from './words.ts';
+
+/** What the diff does not show. */
+function Gaps({ request }: { request: ChangeRequestDetail }) {
+  const { hidden, secretKeys } = request;
+  return (
+    <>
+      {hidden > 0 && (
+        <Callout tone="warn" title={`${plural(hidden, 'step')} hidden from you`}>
+          The request also covers {hidden === 1 ? 'an object' : 'objects'} that you may not read in
+          the cluster.
+        </Callout>
+      )}
+      {secretKeys.length > 0 && (
+        <Callout tone="warn" title="These Secret values cannot be inspected">
+          {secretKeys.map(({ ref, keys }) => (
+            <div key={objectName(ref)}>
+              {objectName(ref)}: <code className={classes.keys}>{keys.join(', ')}</code>
+            </div>
+          ))}
+        </Callout>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  request: ChangeRequestDetail;
+  reading: Reading;
+}
+
+export function RequestScreen({ request, reading }: Props) {
+  const { title, description, status, revision, requester, team, cluster, kind } = request;
+  const href = useTargetHref();
+  const review = useRequestReview(request);
+  const [selection, setSelection] = useState<Selection>();
+  const [seen, setSeen] = useState(revision);
+  const isNew = revision !== seen && isPending(request);
+
+  const acknowledge = (
+    <Button size="compact-sm" fz="xs" variant="default" onClick={() => setSeen(revision)}>
+      Review revision {revision}
+    </Button>
+  );
+  const tools = (
+    <>
+      <div className={classes.byline}>
+        <b>{requester}</b> asked <When time={request.createdAt} />, for the team <b>{team}</b> ·{' '}
+        {KINDS[kind] ?? kind} on <b>{cluster}</b> · revision {revision}
+      </div>
+      {isNew && (
+        <Callout
+          tone="warn"
+          role="alert"
+          title="This request has changed since you opened it"
+          actions={acknowledge}
+        >
+          You were reading revision {seen}. Below is revision {revision}: read it again before you
+          act on it.
+        </Callout>
+      )}
+      {reading.error && (
+        <Callout tone="warn" role="alert">
+          <b>This may be out of date.</b> {reading.error.message}
+        </Callout>
+      )}
+    </>
+  );
+  const notice = !review.run && (
+    <>
+      {description && <p className={classes.prose}>{description}</p>}
+      <Gaps request={request} />
+    </>
+  );
+  return (
+    <Page
+      trail={[{ title: 'Requests', href: href('/requests') }]}
+      title={title}
+      status={<Tag tone={STATUSES[status].tone}>{status}</Tag>}
+      actions={<RequestActions request={request} reading={reading} onEdited={setSeen} />}
+      tools={tools}
+      isAsideWide
+      aside={
+        <div className={classes.side}>
+          <Approvals request={request} />
+          <Timeline request={request} />
+        </div>
+      }
+    >
+      <PlanView
+        review={review}
+        selection={selection}
+        onSelect={setSelection}
+        notice={notice}
+        actions={<RequestFooter request={request} review={review} isNew={isNew} />}
+        isRecord
+      />
+    </Page>
+  );
+}

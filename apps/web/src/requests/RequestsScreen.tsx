@@ -1,0 +1,120 @@
+import type { ChangeRequestInfo } from '@fieldwork/api';
+import { Button, Group, Text } from '@mantine/core';
+import { IconArchive, IconGitPullRequest, IconInbox } from '@tabler/icons-react';
+import { Link } from 'wouter';
+import { problemOf } from '../api/client.ts';
+import { KINDS } from '../history/words.ts';
+import { Failure } from '../ownership/Failure.tsx';
+import { useUrlState } from '../ownership/links.ts';
+import { Tag } from '../ownership/Tag.tsx';
+import { capital, plural } from '../plan/words.ts';
+import { Loading, Placeholder, useTargetHref } from '../shell/index.ts';
+import { LinkRow } from '../shell/LinkRow.tsx';
+import { Page } from '../shell/Page.tsx';
+import { InboxCount } from './InboxCount.tsx';
+import { useRequestHref, useRequests } from './queries.ts';
+import classes from './requests.module.css';
+import { When } from './When.tsx';
+import { STATUSES } from './words.ts';
+
+const LISTS = [
+  {
+    show: 'inbox',
+    icon: IconInbox,
+    empty: 'Nothing is waiting for you',
+    about: 'Requests that ask for your team’s approval come here, and your own once approved.',
+  },
+  {
+    show: 'open',
+    icon: IconGitPullRequest,
+    empty: 'No open requests',
+    about: 'Any plan can become one. When it needs approval, its main button asks for it.',
+  },
+  {
+    show: 'closed',
+    icon: IconArchive,
+    empty: 'No closed requests',
+    about: 'Your teams’ requests come here once they are applied, rejected or withdrawn.',
+  },
+] as const;
+
+function RequestRow({ request }: { request: ChangeRequestInfo }) {
+  const requestHref = useRequestHref();
+  const { id, title, kind, status, cluster, team, requester, waitingFor, isYourTurn } = request;
+  const standing = waitingFor.length > 0 ? `waiting for ${waitingFor.join(', ')}` : status;
+  return (
+    <LinkRow
+      href={requestHref(id, cluster)}
+      {...STATUSES[status]}
+      title={title}
+      caption={[id, KINDS[kind] ?? kind, `${requester}, for ${team}`, cluster].join(' · ')}
+      end={<When time={request.createdAt} />}
+    >
+      {isYourTurn && <Tag tone="warn">{status === 'open' ? 'your review' : 'ready to apply'}</Tag>}
+      <Tag tone={STATUSES[status].tone}>{standing}</Tag>
+    </LinkRow>
+  );
+}
+
+export function RequestsScreen() {
+  const href = useTargetHref();
+  const [url] = useUrlState();
+  const list = LISTS.find(({ show }) => show === url.get('show')) ?? LISTS[0];
+  const offset = Math.max(0, Math.trunc(Number(url.get('offset'))) || 0);
+  const { data, error, refetch } = useRequests({ show: list.show, offset });
+  const listHref = (show: string, from?: number) =>
+    href('/requests', { show: show === 'inbox' ? undefined : show, offset: from?.toString() });
+
+  function content() {
+    if (error) return <Failure problem={problemOf(error)} onRetry={() => void refetch()} />;
+    if (!data) return <Loading label="Reading the requests…" />;
+    if (data.requests.length > 0) {
+      return data.requests.map((request) => <RequestRow key={request.id} request={request} />);
+    }
+    return (
+      <Placeholder icon={list.icon} title={offset > 0 ? 'There are no older ones' : list.empty}>
+        {list.about}
+      </Placeholder>
+    );
+  }
+
+  const lists = (
+    <nav aria-label="Lists" className={classes.lists}>
+      {LISTS.map(({ show, icon: Icon }) => (
+        <Link key={show} href={listHref(show)} aria-current={show === list.show && 'page'}>
+          <Icon size={15} aria-hidden />
+          {capital(show)} {show === 'inbox' && <InboxCount />}
+        </Link>
+      ))}
+    </nav>
+  );
+  const count = error ? 0 : (data?.requests.length ?? 0);
+  const footer = (
+    <Group component="nav" aria-label="Pages" gap="xs" h={30}>
+      <Text component="output" size="xs" c="dimmed" mr="auto">
+        {count > 0 &&
+          `${plural(count, 'request')}${data?.more || offset > 0 ? ' on this page' : ''}, newest first`}
+      </Text>
+      {offset > 0 && (
+        <Button component={Link} href={listHref(list.show)} variant="default" size="xs">
+          Newest
+        </Button>
+      )}
+      {data?.more && (
+        <Button
+          component={Link}
+          href={listHref(list.show, offset + count)}
+          variant="default"
+          size="xs"
+        >
+          Older
+        </Button>
+      )}
+    </Group>
+  );
+  return (
+    <Page title="Requests" status={lists} footer={footer}>
+      {content()}
+    </Page>
+  );
+}

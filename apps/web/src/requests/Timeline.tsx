@@ -1,0 +1,87 @@
+import type { Activity, ChangeRequestDetail } from '@fieldwork/api';
+import { Button, Textarea } from '@mantine/core';
+import { getHotkeyHandler, useSessionStorage } from '@mantine/hooks';
+import { IconClockExclamation, IconMessage, IconPencil, type Icon } from '@tabler/icons-react';
+import { Callout, type Tone } from '../shell/index.ts';
+import { personalKey } from '../team/storage.ts';
+import { LONGEST_TEXT } from './FormDialog.tsx';
+import { requestPath, useRequestAction } from './queries.ts';
+import classes from './requests.module.css';
+import { When } from './When.tsx';
+import { STATUSES } from './words.ts';
+
+const ENTRIES: Record<Activity['type'], { icon: Icon; tone: Tone; did: string }> = {
+  opened: { ...STATUSES.open, did: 'opened it' },
+  edited: { icon: IconPencil, tone: 'quiet', did: 'edited it' },
+  commented: { icon: IconMessage, tone: 'quiet', did: 'commented' },
+  approved: { ...STATUSES.approved, did: 'approved it' },
+  lapsed: { icon: IconClockExclamation, tone: 'warn', did: 'Approval lapsed' },
+  rejected: { ...STATUSES.rejected, did: 'rejected it' },
+  withdrawn: { ...STATUSES.withdrawn, did: 'withdrew it' },
+  applied: { ...STATUSES.applied, did: 'applied it' },
+};
+
+function Entry({ activity: { type, at, user, text, teams = [] } }: { activity: Activity }) {
+  const { icon: Icon, tone, did } = ENTRIES[type];
+  return (
+    <li>
+      <Icon size={16} data-tone={tone} aria-hidden />
+      <div>
+        {user && <b>{user} </b>}
+        {did}
+        {teams.length > 0 && ` for ${teams.join(', ')}`} <When time={at} />
+        {text && (user ? <p className={classes.comment}>{text}</p> : <small>{text}</small>)}
+      </div>
+    </li>
+  );
+}
+
+function CommentForm({ id }: { id: string }) {
+  const [text, setText] = useSessionStorage({
+    key: personalKey(`comment.${id}`),
+    defaultValue: '',
+    getInitialValueInEffect: false,
+  });
+  const { mutate, isPending, error } = useRequestAction(requestPath(id, 'comments'));
+  const isEmpty = text.trim() === '';
+  function send() {
+    if (!isEmpty && !isPending) mutate({ text }, { onSuccess: () => setText('') });
+  }
+  return (
+    <div className={classes.commentForm}>
+      <Textarea
+        aria-label="Comment"
+        placeholder="Add a comment"
+        rows={3}
+        resize="vertical"
+        maxLength={LONGEST_TEXT}
+        readOnly={isPending}
+        value={text}
+        onChange={(event) => setText(event.currentTarget.value)}
+        onKeyDown={getHotkeyHandler([['mod+Enter', send]])}
+      />
+      {error && (
+        <Callout tone="bad" role="alert" title="The comment was not added">
+          {error.message}
+        </Callout>
+      )}
+      <Button size="xs" variant="default" disabled={isEmpty} loading={isPending} onClick={send}>
+        Comment
+      </Button>
+    </div>
+  );
+}
+
+export function Timeline({ request: { id, activity } }: { request: ChangeRequestDetail }) {
+  return (
+    <section aria-label="Timeline">
+      <h3>Timeline</h3>
+      <ol className={classes.entries}>
+        {activity.map((entry, index) => (
+          <Entry key={index} activity={entry} />
+        ))}
+      </ol>
+      <CommentForm id={id} />
+    </section>
+  );
+}

@@ -1,0 +1,36 @@
+import type { ChangeRequestDetail } from '@fieldwork/api';
+import { useMemo } from 'react';
+import { isCounted, planRows } from '../plan/rows.ts';
+import { STARTING, type StreamState } from '../plan/stream.ts';
+import { NO_PLAN, useReview, type Review } from '../plan/useReview.ts';
+import { intentOf } from '../plan/words.ts';
+import { requestPath } from './queries.ts';
+
+/** A request's steps as a plan in which nothing can be chosen, and then its run. */
+export function useRequestReview({ id, cluster, kind, steps }: ChangeRequestDetail): Review {
+  const review = useReview({
+    ...NO_PLAN,
+    scope: `request ${id}`,
+    cluster,
+    intent: intentOf(kind),
+    watching: kind === 'apply' || kind === 'undo' ? 'follow' : undefined,
+  });
+  const plan = useMemo(
+    (): StreamState => ({
+      ...STARTING,
+      status: 'complete',
+      start: { type: 'start', cluster, dryRun: true, namespaces: [], steps },
+      results: new Map(steps.map((step) => [step.id, step])),
+    }),
+    [cluster, steps],
+  );
+  if (review.run) return review;
+  const rows = planRows(plan, undefined, true);
+  return {
+    ...review,
+    rows,
+    counted: rows.filter(isCounted),
+    isFixed: true,
+    apply: () => void review.start(requestPath(id, 'apply'), {}, { cluster, plan }),
+  };
+}

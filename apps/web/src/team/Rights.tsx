@@ -1,0 +1,114 @@
+import type { Access, Power, Team } from '@fieldwork/api';
+import { Button } from '@mantine/core';
+import { useQuery } from '@tanstack/react-query';
+import { Fragment } from 'react';
+import { clusterPath, getJson } from '../api/client.ts';
+import { Callout, Loading, type Target } from '../shell/index.ts';
+import { describeRules } from './access.ts';
+import { covers, POWERS } from './guardRails.ts';
+import classes from './team.module.css';
+
+const listed = (patterns: string[]) =>
+  patterns.includes('*') ? 'Any' : patterns.join(', ') || 'None';
+
+function Lines({ lines }: { lines: [string, string][] }) {
+  return (
+    <dl className={classes.lines}>
+      {lines.map(
+        ([label, text]) =>
+          text && (
+            <Fragment key={label}>
+              <dt>{label}</dt>
+              <dd>{text}</dd>
+            </Fragment>
+          ),
+      )}
+    </dl>
+  );
+}
+
+function GuardRails({ team, target: { cluster, namespace } }: { team: Team; target: Target }) {
+  const powers = (has: boolean) =>
+    (Object.keys(POWERS) as Power[])
+      .filter((power) => team.may.includes(power) === has)
+      .map((power) => POWERS[power])
+      .join(', ');
+  const labels = Object.entries(team.labels).map(([key, value]) => `${key}=${value}`);
+  const outside =
+    (!covers(team.clusters, cluster.name) && `the cluster ${cluster.name}`) ||
+    (!covers(team.namespaces, namespace) && `the namespace ${namespace}`);
+  return (
+    <section>
+      <h3>Guard rails of the team {team.name}</h3>
+      {outside && <Callout tone="warn">This team may not change {outside}.</Callout>}
+      <Lines
+        lines={[
+          ['Clusters', listed(team.clusters)],
+          ['Namespaces', listed(team.namespaces)],
+          ['Outside namespaces', team.clusterScoped ? 'Allowed' : 'Not allowed'],
+          ['API groups', listed(team.apiGroups)],
+          ['Kinds', listed(team.kinds)],
+          ['It may', powers(true)],
+          ['It may not', powers(false)],
+          ['Labels that it adds', labels.join(', ')],
+        ]}
+      />
+    </section>
+  );
+}
+
+function ClusterRights({ target: { cluster, namespace } }: { target: Target }) {
+  const { data, error, refetch } = useQuery({
+    queryKey: ['access', cluster.name, namespace],
+    queryFn: ({ signal }) =>
+      getJson<Access>(clusterPath(cluster.name, 'access', { namespace }), { signal }),
+    staleTime: 0,
+  });
+  if (error) {
+    const retry = (
+      <Button size="compact-sm" fz="xs" variant="default" onClick={() => void refetch()}>
+        Try again
+      </Button>
+    );
+    return (
+      <Callout tone="bad" role="alert" title="The cluster did not say" actions={retry}>
+        {error.message}
+      </Callout>
+    );
+  }
+  if (!data) return <Loading label="Asking the cluster…" />;
+  const lines = describeRules(data.rules);
+  return (
+    <>
+      {lines.length === 0 && <Callout tone="quiet">You have no rights in this namespace.</Callout>}
+      <Lines lines={lines.map(([phrase, resources]) => [phrase, resources.join(', ')])} />
+      <p>
+        The cluster knows you as <b>{data.username}</b>, in {data.groups.join(', ') || 'no group'}.
+        {data.incomplete && ' It may allow more than it lists here.'}
+      </p>
+    </>
+  );
+}
+
+export function Rights({ target }: { target: Target }) {
+  const { team, cluster, namespace } = target;
+  return (
+    <div className={classes.rights}>
+      {team && (
+        <>
+          <p>
+            A change must fit both your team’s guard rails and your own rights in the cluster. If
+            only your rights fall short, you can propose it. A plan says when it needs approval.
+          </p>
+          <GuardRails team={team} target={target} />
+        </>
+      )}
+      <section>
+        <h3>
+          Your rights in {cluster.name} / {namespace}
+        </h3>
+        <ClusterRights target={target} />
+      </section>
+    </div>
+  );
+}

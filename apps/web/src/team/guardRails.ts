@@ -1,0 +1,43 @@
+import type { Power, Team } from '@fieldwork/api';
+
+export const POWERS: Record<Power, string> = {
+  force: 'take contested fields',
+  prune: 'delete objects',
+  replace: 'replace objects',
+  'edit-ownership': 'edit ownership',
+};
+
+/** Only for choosing defaults and words: the server decides what is allowed. */
+export function covers(patterns: string[], name: string): boolean {
+  const literal = (text: string) => text.replaceAll(/[^\w-]/g, String.raw`\$&`);
+  return patterns.some((pattern) =>
+    new RegExp(`^${pattern.split('*').map(literal).join('.*')}$`, 's').test(name),
+  );
+}
+
+/** Those that it lists by name, and not by pattern. */
+export const namedNamespaces = (team: Team | undefined) =>
+  team?.namespaces.filter((name) => !name.includes('*')) ?? [];
+
+export function homeNamespace(team: Team | undefined, usual: string): string {
+  return team && covers(team.namespaces, usual) ? usual : (namedNamespaces(team)[0] ?? usual);
+}
+
+export function homeCluster(team: Team | undefined, usual: string, all: string[]): string {
+  return [usual, ...all].find((name) => !team || covers(team.clusters, name)) ?? usual;
+}
+
+/** The one that is named; failing that, one that works in the namespace. */
+export function chooseTeam(teams: Team[], name: string | null, namespace: string | null) {
+  return (
+    teams.find((team) => team.name === name) ??
+    teams.find((team) => namespace && covers(team.namespaces, namespace)) ??
+    teams[0]
+  );
+}
+
+/** Says so, if the team lacks this power. */
+export function lackOf(team: Team | undefined, power: Power): string | undefined {
+  if (!team || team.may.includes(power)) return undefined;
+  return `The team ${team.name} may not ${POWERS[power]} (rule teams.${team.name}.may).`;
+}
