@@ -50,10 +50,11 @@ export function stageOf(ref: ObjectRef): number {
   return STAGES.get(groupKind(ref)) ?? Stage.workloads;
 }
 
-/** Going by its group: the built-in ones have no dot, or end in `.k8s.io`. */
+/** Other groups under `k8s.io`, such as the Gateway API's, come from CRDs. */
+const BUILT_IN_GROUP = /^([^.]*|(\w+|rbac\.authorization|\w+\.apiserver)\.k8s\.io)$/;
+
 export function isCustom({ apiVersion }: ObjectRef): boolean {
-  const group = groupOf(apiVersion);
-  return group.includes('.') && !group.endsWith('.k8s.io');
+  return !BUILT_IN_GROUP.test(groupOf(apiVersion));
 }
 
 /** After every write, in reverse order, with custom resources before what may be their controller. */

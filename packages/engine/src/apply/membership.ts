@@ -46,12 +46,18 @@ async function keepingMembership(
   const owners = ownersOf(entries, PART_OF);
   const others = othersThan(entries, ourEntry(context, subject), ...clientSideOwners(live));
   const isHeldByOthers = owners.length > 0 && ownersOf(others, PART_OF).length === owners.length;
-  const body = isHeldByOthers ? withoutMembership(subject.body) : asPartOf(subject.body, current);
-  if (wanted === undefined) return evaluate({ ...subject, body });
+  async function staying(id: string): Promise<Evaluation> {
+    const unlabelled =
+      isHeldByOthers && (await evaluate({ ...subject, body: withoutMembership(subject.body) }));
+    // A replacement has nothing that others held, so it must bring the label itself.
+    if (unlabelled && unlabelled.outcome.action !== 'replaced') return unlabelled;
+    return evaluate({ ...subject, body: asPartOf(subject.body, id) });
+  }
+  if (wanted === undefined) return staying(current);
 
   const choice = context.choices.stated(subject.id, PART_OF, [PART_OF]);
   const resolution = choice === 'share' ? 'leave' : choice;
-  const evaluation = await evaluate(resolution === 'leave' ? { ...subject, body } : subject);
+  const evaluation = await (resolution === 'leave' ? staying(current) : evaluate(subject));
   const { outcome } = evaluation;
   if (outcome.action === 'failed') return evaluation;
   const conflict: Conflict = {

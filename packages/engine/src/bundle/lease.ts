@@ -26,6 +26,20 @@ export async function holderOf(
   return run && (await environment.hasEnded?.(run)) ? undefined : holder;
 }
 
+const identityOf = ({ user, run }: Environment, fieldManager: string) =>
+  `${user ?? fieldManager} (run ${run ?? 'preview'})`;
+
+/** The Lease, if it is still there. Fails if it was lost. Cancelling a run must not cancel this. */
+export async function heldLease(
+  { client, environment, lease }: OpenBundle,
+  fieldManager: string,
+): Promise<JsonObject | undefined> {
+  const live = await client.get(lease.target);
+  if (!live || statedHolder(live) === identityOf(environment, fieldManager)) return live;
+  const taker = statedHolder(live) || 'another run';
+  throw new StepFailure('lease-lost', `The Lease ran out during this run, and ${taker} took it.`);
+}
+
 /** Takes the Lease before the first write and gives it up after the last, if there is any write. */
 export function leaseStep(
   bundle: OpenBundle,
@@ -34,7 +48,8 @@ export function leaseStep(
 ): Step {
   const { client, environment, lease } = bundle;
   const { apiVersion, kind, ...metadata } = lease.ref;
-  const us = `${environment.user ?? fieldManager} (run ${environment.run ?? 'preview'})`;
+  const us = identityOf(environment, fieldManager);
+  const stillOurs = () => heldLease(bundle, fieldManager);
   const bodyWith = (spec: JsonObject) => store({ apiVersion, kind, metadata, spec });
   const hold = (live: JsonObject | undefined) => {
     const renewTime = microTime(new Date());
@@ -71,14 +86,6 @@ export function leaseStep(
     });
     const action = isEnding ? 'deleted' : lease.live ? 'configured' : 'created';
     return { outcome: outcome(action, verification), effect, needs };
-  }
-
-  /** The Lease, if it is still there. Cancelling a run must not cancel this. */
-  async function stillOurs(): Promise<JsonObject | undefined> {
-    const live = await client.get(lease.target);
-    if (!live || statedHolder(live) === us) return live;
-    const taker = statedHolder(live) || 'another run';
-    throw new StepFailure('lease-lost', `The Lease ran out during this run, and ${taker} took it.`);
   }
 
   const look = (isHomeWritten: boolean) => () =>

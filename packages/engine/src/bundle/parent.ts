@@ -7,6 +7,7 @@ import { Stage } from '../stages.ts';
 import { outcome, type Evaluation, type Step } from '../step.ts';
 import { isOurParent, parentBody, scopeOfParent, unite, type Scope } from './applySet.ts';
 import { check, effectOf, REMOVE, store, type Outlook } from './bookkeeping.ts';
+import { heldLease } from './lease.ts';
 import type { OpenBundle } from './open.ts';
 
 const isSameScope = (a: Scope, b: Scope) => isEqual({ ...a }, { ...b });
@@ -74,7 +75,10 @@ export function parentStep(
         if (!live) return undefined;
         const { scope, isEnding } = await outlook();
         const writes = isEnding ? [REMOVE] : writesFor(live, scope);
-        return writes.length > 0 ? effectOf(parent, fieldManager, live, writes) : undefined;
+        if (writes.length === 0) return undefined;
+        // Whoever took the Lease may have added members that this would put out of sight.
+        await heldLease(bundle, fieldManager);
+        return effectOf(parent, fieldManager, live, writes);
       },
     },
   };
