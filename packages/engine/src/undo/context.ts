@@ -34,6 +34,12 @@ export const notRestored = (message: string): Diagnostic => ({
   message,
 });
 
+export const deferred = (needs: string[]): Diagnostic => ({
+  severity: 'info',
+  code: 'deferred',
+  message: `It will be dry-run just before it is written, because ${needs.join(' and ')} must come back first.`,
+});
+
 /** Fields that were edited since the run, with the person's choice for each. */
 export function laterEdits(
   { choices, trace }: UndoContext,

@@ -1,4 +1,4 @@
-import { allFields, readManagedFields } from '@fieldwork/fields';
+import { allFields, fieldPath, FieldSet, fieldsOf, readManagedFields } from '@fieldwork/fields';
 import { stringAt, type JsonObject } from '@fieldwork/json';
 import { evaluateDeletion } from '../deletion.ts';
 import { changesBetween } from '../describe/changes.ts';
@@ -16,9 +16,11 @@ const RECREATED =
   'It has since been deleted and created again, so it is no longer the object that the run knew. It is left as it is.';
 const DELETED = 'It has since been deleted, and undoing this run does not bring it back.';
 
+export const keptFor = (dependant: string) => `It is kept, because ${dependant} would go with it.`;
+
 /** What the other steps of the undo mean for this one. */
 export interface Peers {
-  /** The steps that must be written before this object can be created. */
+  /** The steps that must be written before the old object can be. */
   needs(): Promise<string[]>;
   /** An object that stays, and that deleting this one would take along. */
   dependant(live: JsonObject): Promise<string | undefined>;
@@ -38,17 +40,18 @@ export async function evaluateUndo(
   if (!live) {
     if (!before) return NOTHING_TO_UNDO;
     const isOurDoing = !after || (isNew && last.landed === 'unknown');
-    return isOurDoing ? evaluateRecreation(context, before, await peers.needs()) : skipped(DELETED);
+    if (isOurDoing) return evaluateRecreation(context, before, await peers.needs());
+    return isNew ? evaluateLostReplacement(context, before, await peers.needs()) : skipped(DELETED);
   }
   if (after && isNew) {
     if (!(await isCreationOf(run, trace, live))) return skipped(RECREATED);
     if (isTerminating && !before) return NOTHING_TO_UNDO;
     const dependant = await peers.dependant(live);
-    if (dependant) return skipped(`It is kept, because ${dependant} would go with it.`);
+    if (dependant) return skipped(keptFor(dependant));
     return evaluateRemoval(context, after, live);
   }
   if (!before || uidOf(live) !== uidOf(before)) return skipped(RECREATED);
-  if (after) return evaluateRevert(context, { before, after, live });
+  if (after) return evaluateRevert(context, { before, after, live }, await peers.needs());
   if (!isTerminating) return NOTHING_TO_UNDO;
   throw new StepFailure(
     'still-deleting',
@@ -56,12 +59,29 @@ export async function evaluateUndo(
   );
 }
 
+/** Someone may have meant it to go, or an undo may have broken off between its delete and its apply. */
+async function evaluateLostReplacement(context: UndoContext, old: JsonObject, needs: string[]) {
+  const conflicts = laterEdits(context, [fieldPath('metadata', 'name')], {});
+  const resolution = conflicts[0]?.resolution;
+  if (resolution === 'leave') {
+    return { outcome: outcome('skipped', 'none', { reason: DELETED, conflicts }) };
+  }
+  const recreation = await evaluateRecreation(context, old, needs);
+  const action = resolution ? 'created' : 'conflict';
+  const message =
+    'Its replacement has since been deleted. Take its name to create the old object again, or leave it deleted.';
+  return withNotices({ ...recreation, outcome: { ...recreation.outcome, action, conflicts } }, [
+    { severity: 'warning', code: 'deleted-since', message },
+  ]);
+}
+
 /** Deleting what the run created. Later edits to the run's own fields are conflicts. */
 async function evaluateRemoval(context: UndoContext, created: JsonObject, live: JsonObject) {
   const { trace, target } = context;
   // A later run under the same name is someone else too, though the delete would not list its fields.
+  const [then, now] = [readManagedFields(created), readManagedFields(live)];
   const ours = allFields(
-    [...readManagedFields(created), ...readManagedFields(live)].filter(
+    [...then, ...now].filter(
       ({ owner }) => owner.manager === trace.fieldManager && !owner.subresource,
     ),
   );
@@ -69,7 +89,16 @@ async function evaluateRemoval(context: UndoContext, created: JsonObject, live: 
     .filter(({ type }) => type === 'changed' || type === 'added')
     .map(({ path }) => path)
     .filter((path) => !ours.at(path).isEmpty);
-  const conflicts = laterEdits(context, edited, live);
+  const claimed = allFields(
+    now
+      .filter(({ owner }) => owner.manager !== trace.fieldManager && !owner.subresource)
+      .map(({ owner, fields }) => ({ owner, fields: fields.difference(fieldsOf(then, owner)) })),
+  );
+  // To add to a map or an item is not to share what is in it.
+  const shared = claimed
+    .intersection(ours)
+    .filter((path) => ours.at(path).children.size === 0 && claimed.at(path).children.size === 0);
+  const conflicts = laterEdits(context, FieldSet.of(edited).union(shared).roots(), live);
   if (conflicts.some(({ resolution }) => resolution === 'leave')) {
     const reason = 'It is kept, with the edits made since.';
     return { outcome: outcome('skipped', 'none', { reason, conflicts }) };

@@ -1,9 +1,7 @@
-import { objectId, type UndoPlanRequest } from '@fieldwork/api';
+import type { UndoPlanRequest } from '@fieldwork/api';
 import type { JsonObject } from '@fieldwork/json';
 import type { Target } from '@fieldwork/kube';
 import { Choices } from '../apply/choices.ts';
-import { resourcesOf } from '../apply/definitions.ts';
-import { referencesOf } from '../apply/dependencies.ts';
 import { unlistedKinds, withBookkeeping } from '../bundle/keep.ts';
 import { openBundle } from '../bundle/open.ts';
 import { holdBackDeletion, takesAlong } from '../deletion.ts';
@@ -13,25 +11,19 @@ import { liveStep } from '../liveStep.ts';
 import { selectionOf } from '../only.ts';
 import { hasMoved } from '../preconditions.ts';
 import { Refusal } from '../refusal.ts';
-import { CRD, deletionStageOf, groupKind, NAMESPACE, Stage, stageOf } from '../stages.ts';
+import { Stage } from '../stages.ts';
 import {
   fieldManagerOf,
+  isBlocked,
   previewedOnce,
   skipped,
   type Evaluation,
   type Proposal,
   type Step,
 } from '../step.ts';
-import { evaluateUndo, NOTHING_TO_UNDO, type Peers } from './evaluate.ts';
-import { tracesOf, type PastRun, type Trace } from './trace.ts';
-
-const isCreation = ({ before, isNew }: Trace) => isNew && !before;
-
-function stageFor(trace: Trace): number {
-  const stage = stageOf(trace.ref);
-  if (!isCreation(trace)) return stage;
-  return stage === Stage.interceptors ? Stage.clearing : deletionStageOf(trace.ref);
-}
+import { evaluateUndo, keptFor, NOTHING_TO_UNDO, type Peers } from './evaluate.ts';
+import { orderOf } from './order.ts';
+import { isCreation, tracesOf, type PastRun, type Trace } from './trace.ts';
 
 function whyNotUndoable({ writes }: Trace): string | undefined {
   if (writes.some(({ unreadable }) => unreadable)) {
@@ -46,9 +38,9 @@ function whyNotUndoable({ writes }: Trace): string | undefined {
 export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
   return async (client, environment) => {
     const { signal } = environment;
-    const traces = tracesOf(run).sort(
-      (a, b) => stageFor(a) - stageFor(b) || a.id.localeCompare(b.id, 'en'),
-    );
+    const traces = tracesOf(run);
+    const order = orderOf(traces);
+    traces.sort((a, b) => order.stageFor(a) - order.stageFor(b) || a.id.localeCompare(b.id, 'en'));
     const bookkeeping = run.writes.filter(
       ({ role, landed }) => role === 'parent' && landed !== 'no',
     );
@@ -65,31 +57,20 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
     const choices = new Choices(request);
     const steps = new Map<string, Step>();
     const actionOf = async (id: string) => (await steps.get(id)?.preview())?.outcome.action;
-    const deleted = traces.filter(({ after }) => !after).map(({ id }) => id);
-    const definitions = traces.filter(({ ref }) => groupKind(ref) === CRD);
-    const definitionOf = ({ ref }: Trace) =>
-      definitions.find((crd) => takesAlong(crd.ref, crd.before ?? crd.after ?? {}, ref));
+    /** What was to be deleted, and turned out at its write to be someone else's. */
+    const spared: Trace[] = [];
 
     async function stays({ id }: { id: string }): Promise<boolean> {
       const action = await actionOf(id);
-      return (
-        action === undefined || action === 'skipped' || (action === 'deleted' && !isWanted({ id }))
-      );
+      if (action === 'unchanged') return false;
+      return action === undefined || action === 'skipped' || !isWanted({ id });
     }
 
     const peersOf = (trace: Trace, isPreview: boolean): Peers => ({
       async needs() {
-        const { ref, before: body = {} } = trace;
-        const home =
-          ref.namespace && objectId({ apiVersion: 'v1', kind: NAMESPACE, name: ref.namespace });
-        const ids = [
-          home,
-          definitionOf(trace)?.id,
-          ...referencesOf({ ref, body }).map(({ id }) => id),
-        ];
-        const needed = deleted.filter((id) => isPreview && ids.includes(id) && isWanted({ id }));
+        const needed = order.prerequisitesOf(trace).filter((id) => isPreview && isWanted({ id }));
         const actions = await Promise.all(needed.map(actionOf));
-        return needed.filter((_, i) => actions[i] === 'created');
+        return needed.filter((_, i) => actions[i] === 'created' || actions[i] === 'configured');
       },
       async dependant(live) {
         const members = bundle?.members ?? [];
@@ -106,7 +87,7 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
 
     async function stepFor(trace: Trace): Promise<Step> {
       const { id, ref, before, after } = trace;
-      const stage = stageFor(trace);
+      const stage = order.stageFor(trace);
       const obstacle = whyNotUndoable(trace);
       if (obstacle) {
         const refuse = () => Promise.resolve(skipped(obstacle));
@@ -122,17 +103,23 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
             : failed(error, { objects: [live, before, after] }),
         );
       };
-      const crd = definitionOf(trace);
-      const unserved = resourcesOf(crd?.before ?? crd?.after ?? {}).find(
-        (r) => r.apiVersion === ref.apiVersion,
-      );
+      const unserved = order.unservedFor(trace);
       const step = await liveStep(client, environment, ref, stage, evaluate, unserved);
-      if (!isCreation(trace)) return step;
-      const preview = async () => orGone(await step.preview());
+      const holdBack: Step['holdBack'] = (results) => {
+        const dependant = spared.find((other) => takesAlong(ref, after ?? {}, other.ref));
+        return dependant ? keptFor(dependant.id) : holdBackDeletion(ref)(results);
+      };
+      if (!isCreation(trace))
+        return stage > Stage.interceptors ? { ...step, holdBack: holdBackVersion } : step;
       return {
         ...step,
-        preview,
-        holdBack: stage === Stage.clearing ? undefined : holdBackDeletion(ref),
+        preview: async () => orGone(await step.preview()),
+        async recheck() {
+          const evaluation = await step.recheck();
+          if (evaluation.outcome.action === 'skipped') spared.push(trace);
+          return evaluation;
+        },
+        holdBack: stage === Stage.clearing ? undefined : holdBack,
       };
     }
 
@@ -141,14 +128,21 @@ export function proposeUndo(run: PastRun, request: UndoPlanRequest): Proposal {
     const wanted = [...steps.values()].filter(isWanted);
     if (!bundle) return { steps: wanted, diagnostics: () => choices.unused() };
     const fieldManager = fieldManagerOf(environment, run.writes[0]?.fieldManager);
-    // The run began the bundle if it created the parent, or broke off before it could.
-    const mayEnd = bookkeeping[0] ? !bookkeeping[0].before : !bundle.parent.live;
+    // A bundle goes if the run began it, and stays gone unless the run is what ended it.
+    const mayEnd = bundle.parent.live
+      ? bookkeeping.length > 0 && !bookkeeping[0]?.before
+      : !bookkeeping.some(({ verb }) => verb === 'delete');
     return {
       steps: withBookkeeping(bundle, wanted, { fieldManager, mayEnd }),
       diagnostics: () => [...choices.unused(), ...unlistedKinds(bundle)],
     };
   };
 }
+
+const holdBackVersion: Step['holdBack'] = (results) =>
+  [...results].some(isBlocked)
+    ? 'Not restored, because another step did not succeed and may need the version that would go.'
+    : undefined;
 
 /** An object whose kind has gone has gone with it. */
 function orGone(evaluation: Evaluation): Evaluation {

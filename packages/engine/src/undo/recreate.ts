@@ -27,11 +27,12 @@ import { othersThan } from '../describe/ownership.ts';
 import { uidOf } from '../preconditions.ts';
 import { groupKind } from '../stages.ts';
 import { outcome, type Evaluation, type Write } from '../step.ts';
-import { dryRun, notRestored, type UndoContext } from './context.ts';
+import { deferred, dryRun, notRestored, type UndoContext } from './context.ts';
 
-/** What these write belongs to one life of an object, such as the binding of a claim. */
+/** What these write belongs to one life of an object, such as the binding of a claim. Its scale does not. */
 const isTransient = ({ owner }: OwnerEntry) =>
-  owner.subresource === 'status' || owner.manager === 'kube-controller-manager';
+  owner.subresource === 'status' ||
+  (owner.manager === 'kube-controller-manager' && !owner.subresource);
 
 /** A deleted object as it can be created again, and what of it is lost. */
 async function rebuild(context: UndoContext, old: JsonObject) {
@@ -149,10 +150,9 @@ export async function evaluateRecreation(
       : await dryRun(context, { verb: 'apply', body, force: false }, undefined);
   const expected = answer ? withoutInvented(answer.object, body, undefined) : body;
   const withStatus = !target.resource.subresources.includes('status');
-  const message = `It will be dry-run just before it is written, because ${needs.join(' and ')} must come back first.`;
   const notices = answer
     ? describeWarnings(answer.warnings, { objects: [old] })
-    : [{ severity: 'info', code: 'deferred', message } as const];
+    : [deferred(needs)];
   return {
     outcome: outcome('created', answer ? 'server' : 'none', {
       ...describeChanges(undefined, expected, withStatus),

@@ -1,22 +1,29 @@
 import {
+  allFields,
+  formatPath,
   pathId,
   readManagedFields,
+  resolvePath,
   sameOwnership,
   writeManagedFields,
   type Owner,
 } from '@fieldwork/fields';
-import { isEqual, withValue } from '@fieldwork/json';
+import { isEqual, withValue, type JsonObject } from '@fieldwork/json';
 import { changesBetween, describeChanges } from '../describe/changes.ts';
 import { describeWarnings, immutableFields, StepFailure } from '../describe/failure.ts';
 import { describeMoves } from '../describe/ownership.ts';
 import { patchTowards } from '../send.ts';
 import { outcome, type Evaluation, type Write } from '../step.ts';
-import { dryRun, laterEdits, type UndoContext } from './context.ts';
+import { deferred, dryRun, laterEdits, notRestored, type UndoContext } from './context.ts';
 import { correctionOf, ownersAsBefore } from './owners.ts';
 import { changedFields, isEditedSince, withFieldsAsBefore, type States } from './values.ts';
 
-/** Putting back the values that a step changed, and then their owners. */
-export async function evaluateRevert(context: UndoContext, states: States): Promise<Evaluation> {
+/** Putting back the values that a step changed, and then their owners. `needs` are steps that must come first. */
+export async function evaluateRevert(
+  context: UndoContext,
+  states: States,
+  needs: string[],
+): Promise<Evaluation> {
   const { trace, target, fieldManager } = context;
   const { live } = states;
   const subresource = trace.writes.some((w) => w.subresource === 'status') ? 'status' : undefined;
@@ -36,16 +43,18 @@ export async function evaluateRevert(context: UndoContext, states: States): Prom
 
   const patch: Write = { verb: 'patch', patch: patchTowards(live, wanted), subresource };
   const hasValues = !isEqual(wanted, live);
-  const answer = hasValues
-    ? await dryRun(context, patch, live).catch((error: unknown) => {
-        const immutable = immutableFields(error).join(', ');
-        // Leaving a field may cure it, so the conflict comes first.
-        if (isOpen && immutable) return { object: wanted, warnings: [] };
-        if (!immutable) throw error;
-        const message = `${immutable} cannot be changed back. Apply the earlier manifest, replacing the object.`;
-        throw new StepFailure('not-restored', message);
-      })
-    : { object: live, warnings: [] };
+  const isDeferred = hasValues && needs.length > 0;
+  const answer =
+    hasValues && !isDeferred
+      ? await dryRun(context, patch, live).catch((error: unknown) => {
+          const immutable = immutableFields(error).join(', ');
+          // Leaving a field may cure it, so the conflict comes first.
+          if (isOpen && immutable) return { object: wanted, warnings: [] };
+          if (!immutable) throw error;
+          const message = `${immutable} cannot be changed back. Apply the earlier manifest, replacing the object.`;
+          throw new StepFailure('not-restored', message);
+        })
+      : { object: wanted, warnings: [] };
 
   const restorer: Owner = {
     manager: fieldManager,
@@ -74,14 +83,31 @@ export async function evaluateRevert(context: UndoContext, states: States): Prom
   const action = isOpen ? 'conflict' : isChange ? 'configured' : 'unchanged';
   const writes = isChange ? [...(hasValues ? [patch] : []), ...setOwners] : [];
   return {
-    outcome: outcome(action, hasValues ? 'predicted' : 'server', {
+    outcome: outcome(action, isDeferred ? 'none' : hasValues ? 'predicted' : 'server', {
       ...describeChanges(live, expected, withStatus, changes),
       subresource,
       ownership,
       ownershipOnly: ownershipOnly || undefined,
       conflicts,
-      notices: describeWarnings(answer.warnings, { objects: [live, states.before] }),
+      notices: [
+        ...(needs.length > 0 ? droppedBySchema(states.before) : []),
+        ...(isDeferred ? [deferred(needs)] : []),
+        ...describeWarnings(answer.warnings, { objects: [live, states.before] }),
+      ],
     }),
     effect: { target, fieldManager, request: 'undo', live, expected, changes, withStatus, writes },
+    needs: isDeferred ? needs : undefined,
   };
+}
+
+/** An object that was read after its CRD had changed has only the owners of the fields that went. */
+function droppedBySchema(before: JsonObject) {
+  const entries = readManagedFields(before).filter(
+    ({ owner }) => owner.apiVersion === before['apiVersion'],
+  );
+  const lost = allFields(entries)
+    .filter((path) => !resolvePath(before, path))
+    .roots();
+  const message = `The run's CRD dropped ${lost.map(formatPath).join(', ')} before the old value was recorded. Apply the earlier manifest to bring it back.`;
+  return lost.length > 0 ? [notRestored(message)] : [];
 }

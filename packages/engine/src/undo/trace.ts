@@ -35,6 +35,9 @@ export interface Trace {
   isNew: boolean;
 }
 
+export const isCreation = ({ before, isNew }: Trace) => isNew && !before;
+export const isEdit = ({ after, isNew }: Trace) => after !== undefined && !isNew;
+
 export const resultOf = (write: PastWrite) =>
   write.landed === 'yes' ? write.after : write.expected;
 

@@ -256,3 +256,53 @@ test('a bundle that holds its own namespace is created in one pass, and deleted 
   const removal = { bundle: { namespace, name: 'shop' }, confirmDelete: [`ns/${namespace}`] };
   expect((await t.run(proposeBundleDeletion(removal))).actions).toEqual(Array(4).fill('deleted'));
 });
+
+test('an undo with nothing to bring back does not revive a deleted bundle', async () => {
+  const t = await withBundle();
+  await t.ship(map('a'));
+  const second = await t.ship([map('a'), secret('b')]);
+  await t.run(proposeBundleDeletion({ bundle: t.bundle }));
+  expect((await t.undo(second, { bundle: t.bundle })).writes).toEqual([]);
+});
+
+test('a member that another manager replaces without the bundle stays a member', async () => {
+  const t = await withBundle();
+  await t.ship(deployment('d', { app: 'one' }), { fieldManager: 'pipeline' });
+  const id = await t.partOf(deployment('d'));
+  const { applied } = await t.previewAndApply(deployment('d', { app: 'two' }), {
+    replaceImmutable: true,
+    forceConflicts: true,
+  });
+  expect([applied.actions, await t.partOf(deployment('d'))]).toEqual([['replaced'], id]);
+});
+
+test('a run that loses its Lease during its last write leaves the parent wide', async () => {
+  const t = await withBundle({ proxied: true });
+  await t.ship([map('a'), secret('old')]);
+  t.proxy.intercept(async (request) => {
+    if (!isWrite(request) || request.method !== 'DELETE') return;
+    await t.updateAs('other', lease, { spec: { holderIdentity: 'pipeline' } });
+  });
+  const pruned = await t.ship(map('a'), { prune: true });
+  expect(stepWith(pruned, 'parent').error?.code).toBe('lease-lost');
+  expect(await t.kinds()).toBe('ConfigMap,Secret');
+});
+
+test('a cancelled run prunes nothing, leaves the parent wide and frees the Lease', async () => {
+  const t = await withBundle({ proxied: true });
+  await t.ship([map('a'), secret('old')]);
+  const cancel = new AbortController();
+  t.proxy.intercept((request) => {
+    if (isWrite(request) && request.url.includes('/services/')) cancel.abort();
+  });
+  const { results } = await t.ship(service('s'), { prune: true, signal: cancel.signal });
+  expect(results).toEqual({
+    'Service/s': 'created',
+    'ConfigMap/a': 'skipped',
+    'Secret/old': 'skipped',
+  });
+  expect([await t.kinds(), (await t.get(lease)).spec.holderIdentity]).toEqual([
+    'ConfigMap,Secret,Service',
+    '',
+  ]);
+});

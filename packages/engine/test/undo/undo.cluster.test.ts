@@ -312,3 +312,92 @@ test('writes whose outcome was never recorded are undone where they landed', asy
   });
   expect((await t.get(maps[1])).data).toEqual({ a: '1' });
 });
+
+test('a created object that another manager has come to share is a conflict', async () => {
+  const t = await setUp();
+  const applied = await t.apply(configMap('c', { a: '1', b: '1' }));
+  await t.applyAs('other', configMap('c', { a: '1' }));
+  expect((await t.undo(applied)).step).toMatchObject({
+    action: 'conflict',
+    conflicts: [{ field: '.data.a' }],
+  });
+  expect((await t.undo(applied, { forceConflicts: true })).actions).toEqual(['deleted']);
+});
+
+test('a namespace is kept for an edited object that the undo leaves out', async () => {
+  const t = await setUp();
+  const name = uniqueName('undone');
+  const map = inNamespace(name, configMap('c', { a: '1' }));
+  const applied = await t.apply([namespaceObject(name), map]);
+  await t.updateAs('editor', map, { data: { a: '2' } });
+  const options = { only: [`namespace/${name}`], confirmDelete: [`ns/${name}`] };
+  expect((await t.undo(applied, options)).actions).toEqual(['skipped']);
+});
+
+test('a namespace is kept for an object that is recreated during the undo', async () => {
+  const t = await setUp({ proxied: true });
+  const name = uniqueName('undone');
+  const map = inNamespace(name, configMap('c', { a: '1' }));
+  const applied = await t.apply([namespaceObject(name), map]);
+  t.proxy.intercept(async (request) => {
+    if (!isWrite(request) || !request.url.includes('/configmaps/')) return;
+    await t.remove(map);
+    await t.applyAs('other', map);
+  });
+  expect((await t.undo(applied, { confirmDelete: [`ns/${name}`] })).steps).toMatchObject([
+    { action: 'skipped', reason: expect.stringContaining('created again') },
+    { action: 'skipped', reason: expect.stringContaining('configmap/c would go with it') },
+  ]);
+});
+
+test.each([
+  ['client-side apply', []],
+  ['server-side apply', ['--server-side']],
+])("taking over a Secret from kubectl's %s of stringData is undone", async (_, flags) => {
+  const t = await setUp();
+  await t.kubectl(
+    ['apply', ...flags, '-f', '-'],
+    secret('s', { stringData: { a: 'the-value', b: 'the-value' } }),
+  );
+  const before = await t.get(secret('s'));
+  const applied = await t.apply(secret('s', { stringData: { a: 'the-other', c: 'the-other' } }), {
+    forceConflicts: true,
+  });
+  const undone = await t.undo(applied);
+  const after = await t.get(secret('s'));
+  expect([plainContent(after), rawOwnership(after)]).toEqual([
+    plainContent(before),
+    rawOwnership(before),
+  ]);
+  expect(undone.text + undone.planned.text).not.toMatch(/the-(value|other)|dGhlL/);
+});
+
+test('a deleted workload comes back at the scale that its autoscaler had set', async () => {
+  const t = await setUp();
+  const applied = await t.apply(deployment('d', { replicas: 2, paused: true }));
+  await t.updateAs('kube-controller-manager', deployment('d'), { spec: { replicas: 4 } }, '/scale');
+  await t.undo(await t.undo(applied, { forceConflicts: true }));
+  const live = await t.get(deployment('d'));
+  expect([live.spec.replicas, managersOf(live, 'f:spec', 'f:replicas')]).toEqual([
+    4,
+    ['kube-controller-manager'],
+  ]);
+});
+
+test('the undo of a replacement that broke off after its delete can be finished', async () => {
+  const t = await setUp({ proxied: true });
+  await t.apply(job('j', 'task:1'));
+  const applied = await t.apply(job('j', 'task:2'), { replaceImmutable: true });
+  t.proxy.intercept(
+    (request, { respond }) =>
+      isWrite(request) && request.method === 'PATCH' && respond({ status: 403, body: 'no' }),
+  );
+  expect((await t.undo(applied)).step.written).toBe('partly');
+  t.proxy.intercept();
+
+  const choosing = (resolution) => ({ choices: [{ path: '.metadata.name', resolution }] });
+  expect((await t.undo(applied)).actions).toEqual(['conflict']);
+  expect((await t.undo(applied, choosing('leave'))).actions).toEqual(['skipped']);
+  expect((await t.undo(applied, choosing('take'))).actions).toEqual(['created']);
+  expect((await t.get(job('j'))).spec.template.spec.containers[0].image).toBe('task:1');
+});
