@@ -30,15 +30,24 @@ export const valueSegment = (value: Json): string => `v:${canonicalJson(value)}`
 /** A path through maps alone. */
 export const fieldPath = (...names: string[]): FieldPath => names.map(fieldSegment);
 
+/** A segment is one string to a manifest's reader, so its limit on nesting does not see inside. */
+const MAX_SEGMENT_DEPTH = 200;
+
+function isDeeperThan(levels: number, value: Json): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((each) => isDeeperThan(levels - 1, each));
+}
+
 /** Undefined for text that is no segment; pasted managedFields can hold anything. */
 export function parseSegment(segment: string): Segment | undefined {
   const rest = segment.slice(2);
   if (segment.startsWith('f:')) return { type: 'field', name: rest };
   if (/^i:\d+$/.test(segment)) return { type: 'index', index: Number(rest) };
   try {
-    if (segment.startsWith('v:')) return { type: 'value', value: parseJson(rest) };
-    const key = segment.startsWith('k:') ? parseJson(rest) : undefined;
-    return isObject(key) ? { type: 'key', key } : undefined;
+    const value = /^[kv]:/.test(segment) ? parseJson(rest) : undefined;
+    if (value === undefined || isDeeperThan(MAX_SEGMENT_DEPTH, value)) return undefined;
+    if (segment.startsWith('v:')) return { type: 'value', value };
+    return isObject(value) ? { type: 'key', key: value } : undefined;
   } catch {
     return undefined;
   }

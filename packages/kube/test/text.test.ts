@@ -36,6 +36,11 @@ describe('warnings', () => {
     );
   });
 
+  test.for([' ', ',', 'a', '\\"', '299 ', '" '])('a megabyte of %j is read to an end', (unit) => {
+    const run = unit.repeat(2 ** 20 / unit.length);
+    expect(parseWarnings([run, `299 - "a", ${run}`, `299 - "a", 299 ${run}x`])).toEqual(['a']);
+  });
+
   test('noise yields nothing that it did not hold', () => {
     const noise = fc.string({ unit: fc.constantFrom('299', ' ', '-', '"', ',', 'a', '299 - "') });
     fc.assert(
