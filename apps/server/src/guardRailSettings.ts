@@ -16,6 +16,11 @@ const groups = list(
   'API groups',
 );
 
+const kinds = list(
+  text('a kind').regex(/^[A-Z*]/, 'expected a kind as a manifest has it, such as "Deployment"'),
+  'kinds',
+).min(1, 'expected at least one kind');
+
 const LABEL_PART = /([A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?)/.source;
 const labels = z.record(
   z.string().regex(new RegExp(`^([-a-z0-9.]{1,253}/)?${LABEL_PART}$`)),
@@ -36,7 +41,7 @@ export const teamsSection = list(
     namespaces: list(text('a namespace'), 'namespaces, where * stands for any characters'),
     clusterScoped: z.boolean('expected true or false').default(false),
     apiGroups: groups.default(['*']),
-    kinds: names('kind').default(['*']),
+    kinds: kinds.default(['*']),
     labels: labels.default({}),
     may: list(
       z.enum(powerSchema.options, `expected ${powerSchema.options.join(', ')}`),
@@ -51,7 +56,7 @@ export const approvalsSection = list(
     name,
     clusters: names('cluster').optional(),
     namespaces: names('namespace').optional(),
-    kinds: names('kind').optional(),
+    kinds: kinds.optional(),
     teams: names('team').optional(),
     approvers: names('team'),
   }),
@@ -60,10 +65,16 @@ export const approvalsSection = list(
 
 const isWebUrl = (url: string) => URL.canParse(url) && /^https?:$/.test(new URL(url).protocol);
 
+/** `fetch` refuses these, with an error that quotes the whole URL. */
+const hasNoLogin = (url: string) =>
+  !URL.canParse(url) || !(new URL(url).username || new URL(url).password);
+
 /** Chat services put a credential in the URL's path, so no message quotes it. */
 export const webhookSection = (surroundings: Surroundings) =>
   section({
-    url: secret(surroundings, { orInline: true }).refine(isWebUrl, 'expected an http or https URL'),
+    url: secret(surroundings, { orInline: true })
+      .refine(isWebUrl, 'expected an http or https URL')
+      .refine(hasNoLogin, 'expected a URL without a user name or password'),
     secret: secret(surroundings).optional(),
   });
 

@@ -202,7 +202,7 @@ test('each person sees only what they could read, and is told of Secret keys', a
   expect(JSON.stringify(theirs)).not.toMatch(/private|shop-only|login/);
   expect((await payments.request(`/change-requests/${id}/manifest`)).status).toBe(403);
   expect(await reviewer.show(id)).toMatchObject({
-    steps: [],
+    steps: [{ ref: { name: 'login' }, action: 'created', changes: [] }],
     secretKeys: [{ ref: { name: 'login' }, keys: ['password'] }],
   });
   expect((await outsider.request(`/change-requests/${id}`)).status).toBe(404);

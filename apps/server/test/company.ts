@@ -1,7 +1,8 @@
 import { stringifyJson } from '@fieldwork/json';
 import { sharedCluster, uniqueName } from '@fieldwork/testbed';
+import { vi } from 'vitest';
 import { CLUSTER } from './support.ts';
-import { allowGroup, startTeam } from './team.ts';
+import { allowGroup, PREFIX, startTeam } from './team.ts';
 
 export const map = (namespace, name, data = { key: 'value' }, kind = 'ConfigMap') =>
   `${stringifyJson({ apiVersion: 'v1', kind, metadata: { name, namespace }, [kind === 'Secret' ? 'stringData' : 'data']: data })}\n`;
@@ -15,11 +16,42 @@ const READ = {
   resources: ['configmaps', 'deployments'],
 };
 
+const RBAC = 'rbac.authorization.k8s.io';
+
+/** Binds a ClusterRole in a namespace, or everywhere, and waits until `probe` is allowed. */
+export async function bindRole(
+  cluster,
+  group,
+  role,
+  namespace,
+  probe = { verb: 'get', resource: 'configmaps' },
+) {
+  const path = namespace ? `namespaces/${namespace}/rolebindings` : 'clusterrolebindings';
+  await cluster.request('POST', `/apis/${RBAC}/v1/${path}`, {
+    body: {
+      metadata: { name: uniqueName(role) },
+      roleRef: { apiGroup: RBAC, kind: 'ClusterRole', name: role },
+      subjects: [{ apiGroup: RBAC, kind: 'Group', name: PREFIX + group }],
+    },
+  });
+  const body = { spec: { groups: [PREFIX + group], resourceAttributes: { namespace, ...probe } } };
+  const ask = () =>
+    cluster.request('POST', '/apis/authorization.k8s.io/v1/subjectaccessreviews', { body });
+  await vi.waitUntil(async () => (await ask()).body.status.allowed, { timeout: 60_000 });
+}
+
 /**
  * Three teams on the shared cluster. shop and payments each have a namespace, and share `common`;
  * `prod` is shop's, with platform's approval. RBAC lets shop into `offLimits`, but its policy does not.
+ * With `builtInRoles`, people have Kubernetes' own `edit` and `view`.
  */
-export async function startCompany({ shop = {}, config = {}, ...options } = {}) {
+export async function startCompany({
+  shop = {},
+  platform = {},
+  builtInRoles = false,
+  config = {},
+  ...options
+} = {}) {
   const cluster = sharedCluster();
   const names = ['shop', 'payments', 'common', 'prod', 'offLimits'];
   const ns = Object.fromEntries(
@@ -30,13 +62,15 @@ export async function startCompany({ shop = {}, config = {}, ...options } = {}) 
   const group = Object.fromEntries(
     ['shop', 'viewers', 'payments', 'platform'].map((name) => [name, uniqueName(name)]),
   );
+  const allow = (who, role, namespace) =>
+    builtInRoles
+      ? bindRole(cluster, who, role, namespace)
+      : allowGroup(cluster, who, namespace, role === 'view' ? READ : {});
   await Promise.all([
-    ...[ns.shop, ns.common, ns.prod, ns.offLimits].map((each) =>
-      allowGroup(cluster, group.shop, each),
-    ),
-    ...[ns.payments, ns.common].map((each) => allowGroup(cluster, group.payments, each)),
-    allowGroup(cluster, group.viewers, ns.shop, READ),
-    allowGroup(cluster, group.platform, ns.prod, READ),
+    ...[ns.shop, ns.common, ns.prod, ns.offLimits].map((each) => allow(group.shop, 'edit', each)),
+    ...[ns.payments, ns.common].map((each) => allow(group.payments, 'edit', each)),
+    allow(group.viewers, 'view', ns.shop),
+    allow(group.platform, 'view', ns.prod),
   ]);
   const accounts = Object.entries({
     'shop-dev': [group.shop],
@@ -64,7 +98,7 @@ export async function startCompany({ shop = {}, config = {}, ...options } = {}) 
       labels: { team: 'payments' },
       may,
     },
-    { name: 'platform', groups: [group.platform], namespaces: [] },
+    { name: 'platform', groups: [group.platform], namespaces: [], ...platform },
   ];
   const approvals = [{ name: 'production', namespaces: ['prod-*'], approvers: ['platform'] }];
   const team = await startTeam({
@@ -109,5 +143,5 @@ export async function startCompany({ shop = {}, config = {}, ...options } = {}) 
       body,
       contentType: 'application/merge-patch+json',
     });
-  return { ...team, cluster, ns, as, live, edit };
+  return { ...team, cluster, ns, group, as, live, edit };
 }

@@ -50,6 +50,8 @@ test.each([
   [{ approvals: [{ name: 'r', clusters: ['prd'], approvers: ['shop'] }] }, 'no cluster "prd"'],
   [{ teams: undefined, approvals: [] }, 'needs a teams section'],
   [{ signIn: undefined, publicUrl: undefined, clusters: undefined }, 'teams: is for team mode'],
+  [{ approvals: [{ name: 'r', kinds: ['secrets'], approvers: ['shop'] }] }, 'as a manifest has it'],
+  [{ webhook: { url: 'https://bot:word@example.com/hook' } }, 'without a user name or password'],
   [{ webhook: { url: 'ftp://example.com/hook' } }, 'http or https URL'],
 ])('%j is refused', (settings, message) => {
   expect(() => parse(settings)).toThrow(message);

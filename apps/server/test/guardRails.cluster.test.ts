@@ -161,6 +161,67 @@ describe('a team with every power', () => {
     expect((await c.shop.write(own, { namespace })).action).toBe('configured');
   });
 
+  test("needs approval to add a member to another team's bundle, though its parent stays as it is", async () => {
+    const options = { namespace: c.ns.common, bundle: 'joined' };
+    await c.payments.apply({ manifest: map(c.ns.common, 'first'), ...options });
+    const manifest = map(c.ns.common, 'second');
+    const steps = stepsOf(await c.shop.apply({ manifest, ...options, continueOnError: true }));
+    expect(steps.find(({ role }) => role === 'lease')).toMatchObject(needsPayments);
+    expect(await c.live(c.ns.common, 'second')).toBeUndefined();
+  });
+
+  test('needs approval to bring back what another team has deleted', async () => {
+    const [created] = await c.payments.apply({ manifest: map(c.ns.common, 'gone') });
+    const [{ run }] = await c.payments.events(`${CLUSTER}/undo/apply`, { run: created.run });
+    const [step] = stepsOf(await c.shop.events(`${CLUSTER}/undo/apply`, { run }));
+    expect(step).toMatchObject(needsPayments);
+    expect((await c.payments.events(`${CLUSTER}/undo/apply`, { run })).at(-1).ok).toBe(true);
+  });
+
+  test("needs approval to take over a third party's field in another team's object", async () => {
+    await c.payments.write(map(c.ns.common, 'edited', { a: '1' }));
+    await c.edit(c.ns.common, 'edited', { data: { b: '2' } });
+    const body = { ref: ref(c.ns.common, 'edited'), edit: { type: 'retire', from: 'editor' } };
+    const [step] = stepsOf(await c.shop.events(`${CLUSTER}/ownership/apply`, body));
+    expect(step).toMatchObject(needsPayments);
+  });
+
+  test('needs approval to undo a field that another team has since set in another API version', async () => {
+    const namespace = c.ns.common;
+    const scaler = (averageUtilization) =>
+      JSON.stringify({
+        apiVersion: 'autoscaling/v2',
+        kind: 'HorizontalPodAutoscaler',
+        metadata: { name: 'scaler', namespace },
+        spec: {
+          maxReplicas: 3,
+          scaleTargetRef: { apiVersion: 'apps/v1', kind: 'Deployment', name: 'absent' },
+          metrics: [
+            {
+              type: 'Resource',
+              resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization } },
+            },
+          ],
+        },
+      });
+    await c.shop.write(scaler(50));
+    const [{ run }] = await c.shop.apply({ manifest: scaler(60) });
+    const url = `/apis/autoscaling/v1/namespaces/${namespace}/horizontalpodautoscalers/scaler`;
+    await c.cluster.request('PATCH', `${url}?fieldManager=fieldwork:payments`, {
+      body: { spec: { targetCPUUtilizationPercentage: 70 } },
+      contentType: 'application/merge-patch+json',
+    });
+    const events = await c.shop.events(`${CLUSTER}/undo/apply`, { run, forceConflicts: true });
+    expect(stepsOf(events)[0]).toMatchObject(needsPayments);
+  });
+
+  test('is told of a misspelt kind, not of a rule about objects outside namespaces', async () => {
+    const manifest = deployment().replace('Deployment', 'Deploymnet');
+    expect((await c.shop.write(manifest, { namespace: c.ns.shop })).error.code).toBe(
+      'unknown-kind',
+    );
+  });
+
   test('needs approval where a rule says so', async () => {
     const step = await c.shop.write(map(c.ns.prod, 'ruled'));
     expect(step.error).toMatchObject({

@@ -6,6 +6,7 @@ export { History, openHistory } from './history.ts';
 export { loadInstallation, type Installation } from './installation.ts';
 export { createRunner, type Runner } from './runner.ts';
 export { seal, unseal } from './seal.ts';
-export { ChangeRequests, type RequestServices } from './requests/changeRequests.ts';
+export { ChangeRequests } from './requests/changeRequests.ts';
+export type { RequestServices } from './requests/desk.ts';
 export { teamsOf, type GuardRails } from './teams/guardRails.ts';
 export { historyFor } from './teams/visibleHistory.ts';

@@ -1,16 +1,11 @@
-import { managerOfTeam, teamOfManager, type ApprovalNeed, type ObjectRef } from '@fieldwork/api';
-import {
-  allFields,
-  formatPath,
-  readManagedFields,
-  type FieldPath,
-  type FieldSet,
-} from '@fieldwork/fields';
-import { stringAt, type JsonObject } from '@fieldwork/json';
+import type { ApprovalNeed, ObjectRef, Team } from '@fieldwork/api';
+import { stringAt } from '@fieldwork/json';
+import { lacksRights } from '../apply/proposalOnly.ts';
 import { CRD, groupKind, NAMESPACE } from '../stages.ts';
-import type { Effect, Evaluation, Outcome, Step } from '../step.ts';
-import { movers } from './limits.ts';
+import type { Effect, Evaluation, Step } from '../step.ts';
+import { deletes } from './limits.ts';
 import { matches, matchesKind, namespaceOf, type Policy } from './policy.ts';
+import { trespass } from './trespass.ts';
 
 /** Whose approval a step needs, and why. */
 export function approvalsFor(
@@ -19,16 +14,30 @@ export function approvalsFor(
   step: Step,
   { outcome, effect }: Evaluation,
 ): ApprovalNeed[] {
-  const changesNothing = outcome.action === 'unchanged' || outcome.action === 'skipped';
-  if (!effect || changesNothing || step.role === 'lease') return [];
-  const { ref } = step;
+  if (outcome.action === 'unchanged' || outcome.action === 'skipped') return [];
+  const ruled = step.keeper ? [] : byRules(policy, cluster, step.ref);
+  // Rules go by the target, so their approvers are asked even where there can be no dry run.
+  if (!effect) return lacksRights(outcome) ? ruled : [];
+
+  // A team that is no longer configured has nobody to ask.
+  const affected = policy.teams
+    .filter(({ name }) => name !== policy.team.name)
+    .flatMap((team) => {
+      const reason =
+        trespass(policy.team.name, team.name, step, outcome, effect) ??
+        (matches(team.clusters, cluster) && contents(team, step.ref, effect));
+      return reason ? [{ from: [team.name], reason }] : [];
+    });
+  return [...affected, ...ruled];
+}
+
+function byRules({ rules, team }: Policy, cluster: string, ref: ObjectRef): ApprovalNeed[] {
   const namespace = namespaceOf(ref);
-  const ruled = policy.rules
+  return rules
     .filter(
       (rule) =>
-        step.role !== 'parent' &&
         matches(rule.clusters, cluster) &&
-        matches(rule.teams, policy.team.name) &&
+        matches(rule.teams, team.name) &&
         matchesKind(rule.kinds, ref) &&
         (namespace === undefined ? !rule.namespaces : matches(rule.namespaces, namespace)),
     )
@@ -36,24 +45,10 @@ export function approvalsFor(
       from: approvers,
       reason: `The rule approvals.${name} covers it.`,
     }));
-
-  // A team that is no longer configured has nobody to ask.
-  const affected = policy.teams
-    .filter(({ name }) => name !== policy.team.name)
-    .flatMap((team) => {
-      const reason =
-        effect.live &&
-        (trespass(policy, team.name, step, outcome, effect, effect.live) ??
-          (matches(team.clusters, cluster) && contents(team, ref, effect)));
-      return reason ? [{ from: [team.name], reason }] : [];
-    });
-  return [...affected, ...ruled];
 }
 
-const deletes = ({ writes }: Effect) => writes.some(({ verb }) => verb === 'delete');
-
 /** A Namespace or CRD takes along objects that no step lists, so it goes by where a team may be. */
-function contents(team: Policy['team'], ref: ObjectRef, effect: Effect): string | undefined {
+function contents(team: Team, ref: ObjectRef, effect: Effect): string | undefined {
   const mayHold =
     groupKind(ref) === NAMESPACE
       ? matches(team.namespaces, ref.name)
@@ -62,68 +57,4 @@ function contents(team: Policy['team'], ref: ObjectRef, effect: Effect): string 
   return mayHold && deletes(effect)
     ? `It deletes whatever ${team.name} has in ${ref.kind} ${ref.name}.`
     : undefined;
-}
-
-/** What the step does to another team's fields, or to an object that is mainly theirs. */
-function trespass(
-  policy: Policy,
-  other: string,
-  { role }: Step,
-  outcome: Outcome,
-  effect: Effect,
-  live: JsonObject,
-): string | undefined {
-  const entries = readManagedFields(live);
-  const fieldsOf = (team: string): FieldSet =>
-    allFields(entries.filter(({ owner }) => teamOfManager(owner.manager) === team));
-  const [ours, theirs] = [fieldsOf(policy.team.name), fieldsOf(other)];
-  const manager = managerOfTeam(other);
-  const {
-    taken = [],
-    destroyed = [],
-    gained = [],
-    shared = [],
-    moved = [],
-  } = outcome.ownership ?? {};
-
-  const given =
-    outcome.ownershipOnly && moved.find((move) => movers([move]).gaining.includes(manager));
-  if (given) return `It gives ${given.field} to ${other}.`;
-  if (theirs.isEmpty) return undefined;
-  if (role === 'parent') return `It changes a bundle of ${other}.`;
-  if (deletes(effect)) return `It deletes an object in which ${other} owns fields.`;
-
-  const isTheirs = ({ owners }: { owners: { manager: string }[] }) =>
-    owners.some((owner) => owner.manager === manager);
-  const lost =
-    [
-      ...taken,
-      ...outcome.conflicts.filter(({ resolution = 'take' }) => resolution === 'take'),
-    ].find(isTheirs) ?? moved.find((move) => movers([move]).losing.includes(manager));
-  if (lost) return `It takes ${lost.field} from ${other}.`;
-  const changed =
-    destroyed.find(isTheirs) ??
-    effect.changes.find(({ type, path }) => type !== 'reordered' && touches(theirs, path));
-  if (changed) return `It changes or deletes ${formatPath(changed.path)}, which ${other} owns.`;
-
-  // The server raises no conflict for a new field, though it may be a sidecar in their Pods.
-  const added = [
-    ...gained,
-    ...shared,
-    ...taken,
-    ...effect.changes.filter(({ path }) => !touches(ours, path)),
-  ][0];
-  const isMainlyTheirs = theirs.paths().length >= ours.paths().length;
-  return added && isMainlyTheirs
-    ? `It sets ${formatPath(added.path)} in an object that is mainly ${other}'s.`
-    : undefined;
-}
-
-/** Whether a set has this field, part of it, or an atomic value that it is part of. */
-function touches(fields: FieldSet, path: FieldPath): boolean {
-  if (!fields.at(path).isEmpty) return true;
-  return path.some((_, i) => {
-    const above = fields.at(path.slice(0, i));
-    return above.isMember && above.children.size === 0;
-  });
 }

@@ -1,5 +1,14 @@
 import type { StepError } from '@fieldwork/api';
-import { outcome, type Environment, type Evaluation, type Proposal, type Step } from '../step.ts';
+import type { PreviewClient } from '@fieldwork/kube';
+import { followingProposals } from '../apply/proposalOnly.ts';
+import {
+  isBlocked,
+  outcome,
+  type Environment,
+  type Evaluation,
+  type Proposal,
+  type Step,
+} from '../step.ts';
 import { approvalsFor } from './approvals.ts';
 import { beyondPowers, outOfBounds } from './limits.ts';
 import type { Policy } from './policy.ts';
@@ -13,16 +22,23 @@ export function underPolicy(proposal: Proposal): Proposal {
     const draft = await proposal(client, environment);
     const { policy } = environment;
     if (!policy) return draft;
+    const court = { ...environment, policy, client, steps: draft.steps };
     const steps = draft.steps.map((step): Step => ({
       ...step,
       get stage() {
         return step.stage;
       },
-      preview: () => judge(policy, environment, step, () => step.preview()),
-      recheck: () => judge(policy, environment, step, () => step.recheck()),
+      preview: () => judge(court, step, () => followingProposals(step.preview(), draft.steps)),
+      recheck: () => judge(court, step, () => step.recheck()),
     }));
     return { ...draft, steps };
   };
+}
+
+interface Court extends Environment {
+  policy: Policy;
+  client: PreviewClient;
+  steps: Step[];
 }
 
 const refuse = (error: StepError): Evaluation => ({
@@ -30,27 +46,31 @@ const refuse = (error: StepError): Evaluation => ({
 });
 
 async function judge(
-  policy: Policy,
-  { cluster, run }: Environment,
+  court: Court,
   step: Step,
   evaluate: () => Promise<Evaluation>,
 ): Promise<Evaluation> {
+  const { policy, cluster, run } = court;
   const { team, approvedBy } = policy;
   const obstacle = outOfBounds(team, cluster, step);
-  // An object that has left a bundle may be listed wherever it is.
-  if (obstacle && step.role !== 'leftover') return refuse(obstacle);
+  const isLeftover = step.role === 'leftover';
+  if (obstacle && !isLeftover && step.ref.namespace !== undefined) return refuse(obstacle);
   const evaluation = await evaluate();
-  if (obstacle && evaluation.effect) return refuse(obstacle);
+  // A leftover may be listed wherever it is, and a misspelt kind only seems to have no namespace.
+  const isHarmless = isLeftover
+    ? !evaluation.effect
+    : evaluation.outcome.error?.code.startsWith('unknown-');
+  if (obstacle && !isHarmless) return refuse(obstacle);
 
   const excess = beyondPowers(team, step, evaluation);
   // Its conflicts stay in sight, so that the person can choose otherwise.
   if (excess) return { outcome: { ...evaluation.outcome, action: 'failed', error: excess } };
-  const approvals = approvalsFor(policy, cluster, step, evaluation);
+  const approvals = approvalsFor(policy, cluster, step, await asOwned(court, step, evaluation));
   if (approvals.length === 0) return evaluation;
 
   const judged = { ...evaluation, outcome: { ...evaluation.outcome, approvals } };
   const unmet = approvals.find(({ from }) => !from.some((name) => approvedBy.includes(name)));
-  if (run === undefined || !unmet || judged.outcome.action === 'conflict') return judged;
+  if (run === undefined || !unmet || isBlocked(judged.outcome)) return judged;
   const message = `${unmet.reason} That needs the approval of ${unmet.from.join(' or ')}: open a change request.`;
   return {
     outcome: {
@@ -59,4 +79,19 @@ async function judge(
       error: { code: 'approval-required', message, causes: [] },
     },
   };
+}
+
+/** A Lease is owned by whoever ran last. It is the parent that says whose the bundle is. */
+async function asOwned(
+  { client, steps, signal }: Court,
+  { role }: Step,
+  evaluation: Evaluation,
+): Promise<Evaluation> {
+  const { effect } = evaluation;
+  const parent = role === 'lease' && steps.find((step) => step.role === 'parent');
+  if (!parent || !effect) return evaluation;
+  const { apiVersion, kind, namespace, name } = parent.ref;
+  const resource = await client.resolve(apiVersion, kind, { signal });
+  const live = await client.get({ resource, namespace, name }, { signal });
+  return { ...evaluation, effect: { ...effect, live } };
 }

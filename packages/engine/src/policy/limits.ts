@@ -6,7 +6,7 @@ import {
   type Team,
 } from '@fieldwork/api';
 import { ownerId } from '@fieldwork/fields';
-import type { Evaluation, Step } from '../step.ts';
+import type { Effect, Evaluation, Step } from '../step.ts';
 import { groupName, matches, matchesKind, namespaceOf } from './policy.ts';
 
 function refusal(team: Team, setting: keyof Team, what: string): StepError {
@@ -45,6 +45,8 @@ export function outOfBounds(
     : refusal(team, 'kinds', `change objects of kind ${ref.kind}`);
 }
 
+export const deletes = ({ writes }: Effect) => writes.some(({ verb }) => verb === 'delete');
+
 /** The managers that lose a field in these moves, and those that gain one. */
 export function movers(moved: OwnershipChange['moved'] = []) {
   const only = (one: (typeof moved)[number]['from'], other: typeof one) =>
@@ -70,15 +72,14 @@ export function beyondPowers(
     return { code: 'forbidden', message, causes: [] };
   }
   const { losing, gaining } = movers(outcome.ownership?.moved);
-  const deletes = effect.writes.some(({ verb }) => verb === 'delete');
   const uses: [Power, boolean | undefined, string][] = [
     [
       'force',
       outcome.conflicts.some(({ resolution }) => resolution === 'take'),
       'take contested fields',
     ],
-    ['prune', deletes && !effect.expected, 'delete objects'],
-    ['replace', deletes && effect.expected !== undefined, 'replace objects'],
+    ['prune', deletes(effect) && !effect.expected, 'delete objects'],
+    ['replace', deletes(effect) && effect.expected !== undefined, 'replace objects'],
     [
       'edit-ownership',
       outcome.ownershipOnly &&

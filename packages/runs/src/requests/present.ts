@@ -63,14 +63,21 @@ export const needsFor = (state: RequestState, { teams }: Reviewer): Need[] =>
 
 const isSecretStep = ({ ref }: ObjectEvent) => ref.apiVersion === 'v1' && ref.kind === 'Secret';
 
+/**
+ * Few may read these, and their names say enough: nobody is shown a Secret's values anyway, and a
+ * team is asked about the deletion of any Namespace or CRD that it may use.
+ */
+const isJudgedByName = (step: ObjectEvent) =>
+  isSecretStep(step) ||
+  (step.action === 'deleted' && ['Namespace', 'CustomResourceDefinition'].includes(step.ref.kind));
+
 function whyNotApprove(state: RequestState, reviewer: Reviewer): string | undefined {
   const needs = needsFor(state, reviewer);
   if (needs.every(({ approvedBy }) => approvedBy)) return 'Your team has already approved it.';
   if (obstacleIn(state.steps))
     return 'It cannot be applied as it stands, so its requester must edit it.';
   const steps = needs.flatMap((need) => need.steps);
-  // Few may read Secrets, and nobody is shown their values anyway.
-  if (steps.some((step) => !reviewer.readable.has(step.id) && !isSecretStep(step))) {
+  if (steps.some((step) => !reviewer.readable.has(step.id) && !isJudgedByName(step))) {
     return 'You may not read all that you would be approving.';
   }
   return steps.some(isUnverified)
@@ -105,21 +112,28 @@ export function powersOver(state: RequestState, reviewer: Reviewer): ChangeReque
 export const seesWhole = (state: RequestState, { user, readable }: Reviewer) =>
   state.requester === user || state.steps.every(({ id }) => readable.has(id));
 
+export const seesManifest = (state: RequestState, reviewer: Reviewer) =>
+  state.requester === reviewer.user || (seesWhole(state, reviewer) && !state.isSelection);
+
 /** To someone who may not read the Secret, only the keys that the request itself touches. */
 function secretKeysOf({ diff, changes, action }: ObjectEvent): string[] {
-  if (action === 'created') return Object.keys(objectAt(diff?.after, 'data') ?? {});
+  const all = Object.keys({ ...objectAt(diff?.before, 'data'), ...objectAt(diff?.after, 'data') });
+  if (action === 'created' || action === 'deleted') return all;
   return changes.flatMap(({ path: [field, key] }) =>
-    field === 'f:data' && key ? key.slice(2) : [],
+    field === 'f:data' ? (key?.slice(2) ?? all) : [],
   );
 }
 
 export function detailFor(state: RequestState, reviewer: Reviewer): ChangeRequestDetail {
   const { readable } = reviewer;
   const isOwn = state.requester === reviewer.user;
+  const asked = new Set(isOwn ? [] : needsFor(state, reviewer).flatMap((need) => need.steps));
   const steps = state.steps
-    .filter(({ id }) => isOwn || readable.has(id))
+    .filter((step) => isOwn || readable.has(step.id) || (asked.has(step) && isJudgedByName(step)))
     .map((step, index) => ({ ...(readable.has(step.id) ? step : withoutContent(step)), index }));
-  const asked = new Set(needsFor(state, reviewer).flatMap((need) => need.steps));
+  // But for a deletion's, a reason names a field of the object.
+  const mayTellWhy = ({ id, action }: ObjectEvent) =>
+    readable.has(id) || (action === 'deleted' && steps.some((step) => step.id === id));
   return {
     ...infoFor(summaryOf(state), reviewer),
     description: state.description,
@@ -127,9 +141,7 @@ export function detailFor(state: RequestState, reviewer: Reviewer): ChangeReques
     needs: needsOf(state).map(({ from, reason, approvedBy, steps: [first] }) => ({
       from,
       approvedBy,
-      // A reason names a field of the object.
-      reason:
-        first && readable.has(first.id) ? reason : 'It concerns an object that you may not read.',
+      reason: first && mayTellWhy(first) ? reason : 'It concerns an object that you may not read.',
     })),
     steps,
     counts: countsOf(steps),
@@ -138,7 +150,7 @@ export function detailFor(state: RequestState, reviewer: Reviewer): ChangeReques
       .filter((step) => isSecretStep(step) && (readable.has(step.id) || asked.has(step)))
       .map((step) => ({ ref: step.ref, keys: secretKeysOf(step) }))
       .filter(({ keys }) => keys.length > 0),
-    hasManifest: state.kind === 'apply' && seesWhole(state, reviewer),
+    hasManifest: state.kind === 'apply' && seesManifest(state, reviewer),
     activity: state.activity,
     may: powersOver(state, reviewer),
   };

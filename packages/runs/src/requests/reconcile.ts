@@ -58,8 +58,8 @@ export async function reconcile(
 
   for (const { id } of isWhole ? look.steps : state.steps) {
     const [old, fresh] = [known.get(id), seen.get(id)];
-    // Without the whole picture, a failure may be the consequence of what is missing.
-    const isTelling = fresh && (isWhole || fresh.fingerprint !== undefined);
+    // Without the whole picture, a failure or a bundle's record may follow from what is missing.
+    const isTelling = fresh && (isWhole || (fresh.fingerprint && !isBookkeeping(fresh)));
     if (old && (!isTelling || (await isSame(old, fresh, again)))) {
       steps.push(old);
     } else if (fresh) {
@@ -94,6 +94,8 @@ async function isSame(
   if (old.fingerprint === undefined || isBookkeeping(old)) {
     return old.action === fresh.action && old.error?.code === fresh.error?.code;
   }
+  // A delete's fingerprint binds the object and its owners, but not the values that would be lost.
+  if (old.action === 'deleted' && !isEqual(old.diff?.before, fresh.diff?.before)) return false;
   return isSameStep(old.fingerprint, fresh.fingerprint, async () => {
     return (await again()).steps.find(({ id }) => id === old.id)?.fingerprint;
   });

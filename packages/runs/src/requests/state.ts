@@ -17,6 +17,8 @@ export interface RequestState extends Omit<ChangeRequestInfo, 'waitingFor' | 'is
   steps: ObjectEvent[];
   /** The steps that the requester could not dry-run. */
   unverified: string[];
+  /** Whether it has `only`, so that its manifest can hold objects that are not among the steps. */
+  isSelection: boolean;
   approvals: { user: string; teams: string[] }[];
   activity: Activity[];
 }
@@ -41,13 +43,15 @@ export const isPending = ({ status }: Pick<RequestState, 'status'>) =>
 /** Every request needs someone's approval, and so does every step that its requester could not make. */
 export function needsOf({ team, steps, unverified, approvals }: RequestState): Need[] {
   const isFree = steps.every((step) => !step.approvals?.length);
+  const hasMembers = !steps.every(isBookkeeping);
   const needs = new Map<string, Need>();
   for (const step of steps) {
     const isProposed = unverified.includes(step.id);
     const reason = isProposed
       ? 'It was proposed by someone who may not make the change.'
       : 'No rule asks for approval, so any other member of the team can give it.';
-    const own = (isProposed || isFree) && !isBookkeeping(step) ? [{ from: [team], reason }] : [];
+    const isIncidental = hasMembers && isBookkeeping(step);
+    const own = (isProposed || isFree) && !isIncidental ? [{ from: [team], reason }] : [];
     for (const need of step.approvals?.length ? step.approvals : own) {
       const key = need.from.join();
       const approvedBy = approvals.find(({ teams }) =>

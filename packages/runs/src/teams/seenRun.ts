@@ -18,6 +18,8 @@ export interface Seen {
   /** Those that are named at all: the readable ones, or all of the caller's own run. */
   steps: RunStep[];
   isWhole: boolean;
+  /** With `only`, a manifest can hold objects that are not among the steps. */
+  seesRequest: boolean;
 }
 
 export function countsOf(steps: RunStep[]): Record<Action, number> {
@@ -52,13 +54,13 @@ export function infoOf({ run, steps, isWhole }: Seen): RunInfo {
 /** A search must not find a run by what is hidden in it. */
 export function isFoundBy(
   { text, object, namespace, bundle }: RunListQuery,
-  { run, steps, isWhole }: Seen,
+  { run, steps, isWhole, seesRequest }: Seen,
 ): boolean {
-  if (isWhole) return true;
+  if (seesRequest) return true;
   const has = (name: string) => name.toLowerCase().includes(text?.toLowerCase() ?? '');
   const [name, kind] = object?.toLowerCase().split('/').reverse() ?? [];
   return (
-    !bundle &&
+    (isWhole || !bundle) &&
     (!text || has(run.id) || has(run.user) || steps.some(({ ref }) => has(ref.name))) &&
     steps.some(
       (step) =>
@@ -74,6 +76,7 @@ export function eventFilter({
   steps,
   readable,
   isWhole,
+  seesRequest,
 }: Seen): (event: StreamEvent) => StreamEvent | undefined {
   const indexes = new Map(steps.map(({ id }, index) => [id, index]));
   const namespaces = namespacesOf(steps);
@@ -97,6 +100,8 @@ export function eventFilter({
           ? event
           : { ...event, namespaces, unknown, counts: countsOf(results), readiness: undefined };
       }
+      case 'diagnostic':
+        return seesRequest ? event : undefined;
       default:
         return isWhole ? event : undefined;
     }

@@ -5,6 +5,19 @@ import { clientOf, type Caller } from '../caller.ts';
 /** A right to a few names is asked about name by name, so only among this many objects. */
 const MAX_NAMED = 100;
 
+type Listed = Pick<ObjectEvent, 'id' | 'ref' | 'role'>;
+
+/** The API server takes a Namespace to be in itself, so a binding there can let one read it. */
+const isNamespace = ({ apiVersion, kind }: Pick<ObjectRef, 'apiVersion' | 'kind'>) =>
+  apiVersion === 'v1' && kind === 'Namespace';
+
+/** What to ask the cluster about. */
+function guardOf({ ref, role }: Listed): ObjectRef {
+  // A Lease's step shows nothing of it, and the `view` role lacks Leases, so it goes by its parent.
+  if (role === 'lease') return { ...ref, apiVersion: 'v1', kind: 'ConfigMap' };
+  return isNamespace(ref) ? { ...ref, namespace: ref.name } : ref;
+}
+
 /** What one person may read in the clusters now. It lives for one request, so nothing in it goes stale. */
 export class Sight {
   private readonly caller: Caller;
@@ -15,15 +28,12 @@ export class Sight {
   }
 
   /** The ids of those that the person may read. Without a cluster to ask, none. */
-  async readable(
-    cluster: Cluster | undefined,
-    objects: { id: string; ref: ObjectRef }[],
-  ): Promise<Set<string>> {
+  async readable(cluster: Cluster | undefined, objects: Listed[]): Promise<Set<string>> {
     if (!cluster) return new Set();
     const mayRead = async ({ name, ...kind }: ObjectRef) =>
       (await this.ask(cluster, kind)) ||
       (objects.length <= MAX_NAMED && this.ask(cluster, { ...kind, name }));
-    const verdicts = await Promise.all(objects.map(({ ref }) => mayRead(ref)));
+    const verdicts = await Promise.all(objects.map((object) => mayRead(guardOf(object))));
     return new Set(objects.filter((_, i) => verdicts[i]).map(({ id }) => id));
   }
 
@@ -38,7 +48,8 @@ export class Sight {
         if (error instanceof UnknownKindError) return wholeGroup(apiVersion, namespace);
         throw error;
       });
-      return client.can({ verb: 'get', resource, namespace, name });
+      const namespaced = resource.namespaced || isNamespace(resource);
+      return client.can({ verb: 'get', resource: { ...resource, namespaced }, namespace, name });
     };
     // A cluster that cannot say shows nothing.
     const answer = this.answers.get(key) ?? review().catch(() => false);

@@ -71,7 +71,7 @@ class VisibleHistory implements HistoryView {
 
   async detail({ id }: RunInfo): Promise<RunDetail | undefined> {
     const seen = await this.see(await this.history.find(id));
-    if (!seen || seen.isWhole) return seen?.run;
+    if (!seen || seen.seesRequest) return seen?.run;
     return {
       ...infoOf(seen),
       request: {},
@@ -82,7 +82,7 @@ class VisibleHistory implements HistoryView {
   }
 
   async manifest(run: RunInfo): Promise<RunManifest> {
-    return (await this.see(run))?.isWhole ? this.history.manifest(run) : { files: [] };
+    return (await this.see(run))?.seesRequest ? this.history.manifest(run) : { files: [] };
   }
 
   async *events(
@@ -109,7 +109,7 @@ class VisibleHistory implements HistoryView {
     const filter = eventFilter(seen);
     const events = whole.events.flatMap((event) => filter(event) ?? []);
     const writes = whole.writes.filter(({ step }) => seen.isWhole || seen.readable.has(step));
-    return { ...whole, run, files: seen.isWhole ? whole.files : [], events, writes };
+    return { ...whole, run, files: seen.seesRequest ? whole.files : [], events, writes };
   }
 
   async fieldRuns(live: JsonObject): Promise<FieldRuns> {
@@ -135,8 +135,8 @@ class VisibleHistory implements HistoryView {
     const isOwn =
       run.source !== 'command' && (run.changeRequest?.requester ?? run.user) === this.user;
     const steps = isOwn ? run.steps : run.steps.filter(({ id }) => readable.has(id));
-    return steps.length > 0
-      ? { run, readable, steps, isWhole: steps.length === run.steps.length }
-      : undefined;
+    const isWhole = steps.length === run.steps.length;
+    const seesRequest = isOwn || (isWhole && run.request['only'] === undefined);
+    return steps.length > 0 ? { run, readable, steps, isWhole, seesRequest } : undefined;
   }
 }

@@ -1,0 +1,51 @@
+import type { StreamEvent } from '@fieldwork/api';
+import { Denied } from '../errors.ts';
+import type { Desk } from './desk.ts';
+import { seesWhole } from './present.ts';
+import { after } from './state.ts';
+
+/** Runs an approved request, once, with the caller's rights and under its requester's team. */
+export async function* applyRequest(desk: Desk, id: string): AsyncGenerator<StreamEvent> {
+  const found = await desk.find(id);
+  const { state: checked, look } = await desk.refresh(found);
+  const reviewer = await desk.require('apply', checked);
+  // Found out now, this does not use the request up.
+  if (look?.gap) {
+    const why = seesWhole(checked, reviewer) ? look.gap : 'It has objects that you may not read.';
+    throw new Denied('forbidden', `You cannot apply it. ${why}`);
+  }
+  const { user } = desk.caller;
+  const state = await desk.update(id, async (current) => {
+    await desk.require('apply', current);
+    if (current.edition !== found.state.edition)
+      throw new Denied('conflict', 'The request has just been edited.');
+    return after({ ...current, status: 'applied' });
+  });
+
+  const { team, requester, approvals, steps } = state;
+  const request = { id, requester, approvedBy: approvals.map((approval) => approval.user) };
+  const approval = { request, teams: approvals.flatMap(({ teams }) => teams) };
+  const fingerprints = Object.fromEntries(
+    steps.flatMap((step) => (step.fingerprint ? [[step.id, step.fingerprint]] : [])),
+  );
+  const change = found.change();
+  Object.assign(change.request, { fingerprints });
+  let hasStarted = false;
+  try {
+    for await (const event of desk.services.runner.run(change, {
+      ...desk.targetOf(state),
+      mandate: { team, approval },
+    })) {
+      if (event.type === 'start') {
+        hasStarted = true;
+        await desk.update(id, (current) =>
+          after({ ...current, run: event.run }, { type: 'applied', user }),
+        );
+      }
+      yield event;
+    }
+  } catch (error) {
+    if (!hasStarted) await desk.update(id, (current) => after({ ...current, status: 'open' }));
+    throw error;
+  }
+}

@@ -1,0 +1,127 @@
+import type * as api from '@fieldwork/api';
+import type { Cluster } from '@fieldwork/kube';
+import type { Database } from '@fieldwork/store';
+import type { Caller, Target } from '../caller.ts';
+import { Denied } from '../errors.ts';
+import type { Installation } from '../installation.ts';
+import type { Runner } from '../runner.ts';
+import { teamsOf } from '../teams/guardRails.ts';
+import { Sight } from '../teams/sight.ts';
+import {
+  detailFor,
+  isInvolved,
+  needsFor,
+  powersOver,
+  summaryOf,
+  type Reviewer,
+  type Summary,
+} from './present.ts';
+import { lookAt, reconcile, type Look } from './reconcile.ts';
+import { Shelf, type Shelved } from './shelf.ts';
+import { isPending, type RequestState } from './state.ts';
+
+export interface RequestServices {
+  db: Database;
+  installation: Installation;
+  clusters: Cluster[];
+  runner: Runner;
+  /** Told of each entry in a request's timeline, once it is stored. */
+  announce(request: Summary, activity: api.Activity): void;
+}
+
+const notFound = () =>
+  new Denied('not-found', 'There is no such change request, or none that you may see.');
+
+/** One caller's access to the stored requests: what they may see, and what they may do. */
+export class Desk {
+  readonly services: RequestServices;
+  readonly caller: Caller;
+  readonly teams: string[];
+  readonly shelf: Shelf;
+  private readonly sight: Sight;
+
+  constructor(services: RequestServices, caller: Caller) {
+    const { guardRails, secretKey } = services.installation;
+    if (!guardRails)
+      throw new Denied('not-found', 'This server has no teams, and so no change requests.');
+    this.services = services;
+    this.caller = caller;
+    this.teams = teamsOf(guardRails, caller).map(({ name }) => name);
+    this.shelf = new Shelf(services.db, secretKey);
+    this.sight = new Sight(caller);
+  }
+
+  /** Dry-runs a pending request as the caller, and stores what that shows. */
+  async refresh({ state, change }: Shelved): Promise<{ state: RequestState; look?: Look }> {
+    if (!isPending(state)) return { state };
+    const preview = async (): Promise<Look> => {
+      try {
+        const target = { ...this.targetOf(state), mandate: { team: state.team } };
+        return await lookAt(this.services.runner.preview(change(), target));
+      } catch (error) {
+        // A request that can no longer be planned must still be there to read and to close.
+        return { steps: [], gap: error instanceof Error ? error.message : String(error) };
+      }
+    };
+    const look = await preview();
+    let second: Promise<Look> | undefined;
+    const take = (current: RequestState) =>
+      isPending(current) && current.edition === state.edition
+        ? reconcile(current, look, () => (second ??= preview()))
+        : current;
+    return { state: await this.update(state.id, take), look };
+  }
+
+  async find(id: string): Promise<Shelved> {
+    const found = await this.shelf.find(id);
+    if (!found) throw notFound();
+    const reviewer = await this.reviewerOf(found.state);
+    if (isInvolved(found.state, reviewer) || reviewer.readable.size > 0) return found;
+    throw notFound();
+  }
+
+  async update(...edit: Parameters<Shelf['update']>): Promise<RequestState> {
+    const { before, state } = await this.shelf.update(...edit);
+    for (const activity of state.activity.slice(before.activity.length))
+      this.services.announce(summaryOf(state), activity);
+    return state;
+  }
+
+  async require(
+    power: keyof api.ChangeRequestDetail['may'],
+    state: RequestState,
+  ): Promise<Reviewer> {
+    const reviewer = await this.reviewerOf(state);
+    const verdict = powersOver(state, reviewer)[power];
+    if (verdict === true) return reviewer;
+    throw new Denied(isPending(state) ? 'forbidden' : 'conflict', verdict);
+  }
+
+  teamsAsked(state: RequestState, reviewer: Reviewer): string[] {
+    const asked = needsFor(state, reviewer).flatMap(({ from }) => from);
+    return this.teams.filter((team) => asked.includes(team));
+  }
+
+  async reviewerOf({ cluster: name, steps }: RequestState): Promise<Reviewer> {
+    const cluster = this.services.clusters.find((each) => each.name === name);
+    return {
+      user: this.caller.user,
+      teams: this.teams,
+      readable: await this.sight.readable(cluster, steps),
+    };
+  }
+
+  async present(state: RequestState): Promise<api.ChangeRequestDetail> {
+    return detailFor(state, await this.reviewerOf(state));
+  }
+
+  clusterOf({ cluster: name }: RequestState): Cluster {
+    const cluster = this.services.clusters.find((each) => each.name === name);
+    if (cluster) return cluster;
+    throw new Denied('conflict', `The cluster ${name} is no longer configured.`);
+  }
+
+  targetOf(state: RequestState): Target {
+    return { cluster: this.clusterOf(state), caller: this.caller };
+  }
+}
