@@ -1,8 +1,9 @@
-import { startPostgres } from '@fieldwork/testbed';
+import { lacksPostgres, startPostgres } from '@fieldwork/testbed';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { map, startCompany } from './company.ts';
 
-test('racing applies of one request, on two replicas, run it once', async () => {
+test('racing applies of one request, on two replicas, run it once', async ({ skip }) => {
+  skip(await lacksPostgres());
   const postgres = await startPostgres();
   onTestFinished(() => postgres.stop());
   vi.stubEnv('FIELDWORK_SECRET_KEY', 'a key that every replica in these tests shares');

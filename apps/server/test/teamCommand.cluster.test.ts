@@ -1,6 +1,12 @@
 import { dirname } from 'node:path';
 import { startIssuer } from '@fieldwork/sandbox/issuer';
-import { binaries, freePort, sharedCluster, startPostgres } from '@fieldwork/testbed';
+import {
+  binaries,
+  freePort,
+  lacksPostgres,
+  sharedCluster,
+  startPostgres,
+} from '@fieldwork/testbed';
 import { expect, onTestFinished, test } from 'vitest';
 import { bundleCommand, workplace } from '../../cli/test/command.ts';
 import { actionsOf, apiAt, CLUSTER, configMap, holdingProxy } from './support.ts';
@@ -36,7 +42,10 @@ async function prepare(more = {}) {
   return { place, serve };
 }
 
-test('the command serves a team from PostgreSQL, and SIGTERM lets a run finish', async () => {
+test('the command serves a team from PostgreSQL, and SIGTERM lets a run finish', async ({
+  skip,
+}) => {
+  skip(await lacksPostgres());
   const postgres = await startPostgres();
   onTestFinished(postgres.stop);
   const proxy = await holdingProxy(cluster, () => true);

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { sharedCluster, startPostgres } from '@fieldwork/testbed';
+import { lacksPostgres, sharedCluster, startPostgres } from '@fieldwork/testbed';
 import { afterAll, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { actionsOf, allEvents, CLUSTER, configMap, holdingProxy } from './support.ts';
 import { allowGroup, startTeam } from './team.ts';
@@ -7,10 +7,12 @@ import { allowGroup, startTeam } from './team.ts';
 const cluster = sharedCluster();
 const accounts = [{ name: 'shop-dev', groups: ['shop'] }];
 const patiently = { timeout: 60_000 };
+const withoutPostgres = await lacksPostgres();
 let postgres;
-beforeAll(async () => void (postgres = await startPostgres()));
+beforeAll(async () => void (postgres = withoutPostgres ? undefined : await startPostgres()));
 afterAll(() => postgres?.stop());
-beforeEach(() => {
+beforeEach(({ skip }) => {
+  skip(withoutPostgres);
   vi.stubEnv('FIELDWORK_SECRET_KEY', 'a key that every replica in these tests shares');
   return () => vi.unstubAllEnvs();
 });

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
-import { startPostgres } from '@fieldwork/testbed';
+import { lacksPostgres, startPostgres } from '@fieldwork/testbed';
 import { sql } from 'kysely';
 import Sqlite from 'libsql';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
@@ -36,7 +36,7 @@ describe('SQLite', () => {
   });
 });
 
-describe('PostgreSQL', () => {
+describe.skipIf(await lacksPostgres())('PostgreSQL', () => {
   let postgres;
   beforeAll(async () => void (postgres = await startPostgres()), 300_000);
   afterAll(() => postgres?.stop(), 60_000);

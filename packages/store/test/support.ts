@@ -1,9 +1,11 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startPostgres } from '@fieldwork/testbed';
+import { lacksPostgres, startPostgres } from '@fieldwork/testbed';
 import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
 import { appendToRun, createRun, openPostgres, openSqlite } from '../src/index.ts';
+
+const withoutPostgres = await lacksPostgres();
 
 export async function sqliteFile() {
   const folder = await mkdtemp(join(tmpdir(), 'fieldwork-test-'));
@@ -22,7 +24,7 @@ export function onBothDatabases(declare) {
   describe('SQLite', () => {
     declare(async () => closedAfterTest(openSqlite(await sqliteFile())));
   });
-  describe('PostgreSQL', () => {
+  describe.skipIf(withoutPostgres)('PostgreSQL', () => {
     let postgres;
     beforeAll(async () => void (postgres = await startPostgres()), 300_000);
     afterAll(() => postgres?.stop(), 60_000);

@@ -1,12 +1,13 @@
 import { execFile, spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { chown, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { chown, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { freePort } from './ports.ts';
-import { findPostgres, isRoot } from './postgresPrograms.ts';
+import { findTool, isRoot, lacksTool, type Tool } from './programs.ts';
 
+const DEBIAN = '/usr/lib/postgresql';
 const USER = 'fieldwork';
 /** PostgreSQL refuses to run as root, so root runs it as `nobody`. */
 const NOBODY = 65_534;
@@ -24,9 +25,19 @@ export interface Postgres {
   stop: () => Promise<void>;
 }
 
+async function postgresTool(): Promise<Tool> {
+  const versions = await readdir(DEBIAN).catch(() => []);
+  const folders = versions
+    .toSorted((a, b) => Number(b) - Number(a))
+    .map((version) => join(DEBIAN, version, 'bin'));
+  return { program: 'postgres', beside: 'initdb', condaPackage: 'postgresql', folders };
+}
+
+export const lacksPostgres = async () => lacksTool(await postgresTool());
+
 /** A real PostgreSQL on loopback, which never outlives this process. */
 export async function startPostgres(): Promise<Postgres> {
-  const bin = await findPostgres();
+  const bin = dirname(await findTool(await postgresTool()));
   const folder = await mkdtemp(join(tmpdir(), 'fieldwork-postgres-'));
   const [data, passwordFile] = [join(folder, 'data'), join(folder, 'password')];
   const password = randomBytes(16).toString('hex');

@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { lacksPostgres } from '../src/index.ts';
 
 async function isListening(url) {
   const socket = connect(Number(new URL(url).port), '127.0.0.1');
@@ -13,7 +14,8 @@ async function isListening(url) {
   return connected;
 }
 
-test('PostgreSQL ends with a process that is killed', { timeout: 300_000 }, async () => {
+test('PostgreSQL ends with a process that is killed', { timeout: 300_000 }, async ({ skip }) => {
+  skip(await lacksPostgres());
   const folder = await mkdtemp(join(tmpdir(), 'fieldwork-test-'));
   await chmod(folder, 0o755);
   onTestFinished(() => rm(folder, { recursive: true, force: true, maxRetries: 10 }));
