@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createCluster } from './client.ts';
 import { contextEndpoint } from './context.ts';
 import { displayUrl, requestTimeoutMs, type ConnectOptions } from './endpoint.ts';
@@ -8,16 +8,17 @@ import { KubeconfigError } from './errors.ts';
 import { readText } from './files.ts';
 import type { Cluster } from './types.ts';
 
-const SERVICE_ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
+const POD_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 export interface InClusterOptions extends ConnectOptions {
-  /** Holds `token`, `ca.crt` and `namespace`. */
+  /** Holds `token`, `ca.crt` and `namespace`. By default FIELDWORK_SERVICE_ACCOUNT_DIR, or a Pod's. */
   folder?: string;
 }
 
 /** The cluster that this process runs in, as its Pod's service account. */
 export function inClusterCluster(name: string, options: InClusterOptions = {}): Cluster {
-  const { env = process.env, folder = SERVICE_ACCOUNT_FOLDER } = options;
+  const { env = process.env } = options;
+  const folder = resolve(options.folder ?? (env.FIELDWORK_SERVICE_ACCOUNT_DIR || POD_FOLDER));
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   const unusable = (why: string) =>
     new KubeconfigError(`The cluster "${name}" cannot use in-cluster credentials. ${why}`);
