@@ -303,3 +303,19 @@ describe('a team with no powers and few kinds', () => {
     expect((await c.shop.ask(attempts[0][2].manifest, { forceConflicts: true })).http).toBe(403);
   });
 });
+
+test('drift names no object of a manifest that the reader could not see', async () => {
+  const c = await startCompany();
+  const [shop, payments] = await Promise.all(['shop-dev', 'payments-dev'].map(c.as));
+  const namespace = c.ns.common;
+  const manifest = map(namespace, 'chosen') + map(c.ns.shop, 'unchosen');
+  await shop.apply({ manifest, namespace, bundle: 'b', only: [`${namespace}/configmap/chosen`] });
+  const namesFor = async (person) =>
+    (await person.get(`${CLUSTER}/bundle?namespace=${namespace}&name=b`)).members.map(
+      ({ ref }) => ref.name,
+    );
+  expect([await namesFor(shop), await namesFor(payments)]).toEqual([
+    ['chosen', 'unchosen'],
+    ['chosen'],
+  ]);
+});

@@ -1,4 +1,5 @@
 import { groupOf, type ObjectRef, type PlanRequest } from '@fieldwork/api';
+import { isSecret } from '@fieldwork/fields';
 import { listAt, stringAt, type JsonObject } from '@fieldwork/json';
 import type { PreviewClient, Target } from '@fieldwork/kube';
 import type { Diagnostic } from '@fieldwork/manifest';
@@ -73,7 +74,8 @@ export async function evaluateDeletion(
     effect: {
       target,
       fieldManager,
-      request: propagation,
+      // No diff shows a Secret's values, so only this can tell that they changed since the preview.
+      request: isSecret(live) ? [propagation, live['data'] ?? null] : propagation,
       live,
       expected: undefined,
       changes: [],

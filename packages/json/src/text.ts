@@ -9,9 +9,16 @@ function parseNumber(text: string): number | bigint {
   return isInteger(text) && !Number.isSafeInteger(value) ? BigInt(text) : value;
 }
 
+function hasUnsafeNumber(value: Json): boolean {
+  if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+  return typeof value === 'object' && value !== null && Object.values(value).some(hasUnsafeNumber);
+}
+
 /** Throws a SyntaxError, which may quote the text: do not show or log it. */
 export function parseJson(text: string): Json {
-  if (!MAY_HOLD_BIG_INTEGER.test(text)) return JSON.parse(text) as Json;
+  const value = JSON.parse(text) as Json;
+  // Such a run is more often part of a string, such as an image's digest.
+  if (!MAY_HOLD_BIG_INTEGER.test(text) || !hasUnsafeNumber(value)) return value;
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
 }
 

@@ -17,7 +17,11 @@ export async function inspectBundle(
   const found = await history.lastApplyOf(target.cluster.name, ref);
   const visible = historyFor({ history, clusters: [target.cluster] }, target.caller);
   const run = found && (await visible.find(found.run.id));
-  const last = run && !run.hidden && isOn(run, target.cluster) ? found : undefined;
+  // With `only`, the manifest holds more than the run's steps. History knows who may see it all.
+  const maySee =
+    run &&
+    (!found.request.only || !target.caller.signedIn || (await visible.detail(run))?.hasManifest);
+  const last = maySee && !run.hidden && isOn(run, target.cluster) ? found : undefined;
   // The manifest is previewed as its team applied it, under that name and with its labels.
   const team = installation.guardRails?.teams.find(({ name }) => name === run?.team)?.name;
   const mandate = team === undefined ? undefined : { team };

@@ -17,7 +17,7 @@ import {
   type Proposal,
 } from '@fieldwork/engine';
 import type { Cluster } from '@fieldwork/kube';
-import { withholdSecrets } from '@fieldwork/manifest';
+import { withholdSecretsInTurns } from '@fieldwork/manifest';
 import { isOn, type Target } from './caller.ts';
 import type { History } from './history.ts';
 import type { Installation } from './installation.ts';
@@ -76,15 +76,19 @@ function undoable(id: string, run: RunInfo | undefined, cluster: Cluster): RunIn
 }
 
 /** What history shows of a request. Text in which Secrets cannot be found for sure is left out. */
-export function storableRequest(change: Change): { request: object } & Partial<RunManifest> {
+export async function storableRequest(
+  change: Change,
+): Promise<{ request: object } & Partial<RunManifest>> {
   if (change.kind !== 'apply') return { request: { ...change.request, fingerprints: undefined } };
   const { manifest, files = [], fingerprints: _, ...request } = change.request;
   const sources: RunManifest['files'] = manifest ? [{ text: manifest }, ...files] : files;
-  const withheld = sources.flatMap(({ name, text }) => {
-    const safe = withholdSecrets(text);
-    return safe === undefined ? [] : [{ name, text: safe }];
-  });
-  return { request, files: withheld.length === sources.length ? withheld : undefined };
+  const withheld: RunManifest['files'] = [];
+  for (const { name, text } of sources) {
+    const safe = await withholdSecretsInTurns(text);
+    if (safe === undefined) return { request };
+    withheld.push({ name, text: safe });
+  }
+  return { request, files: withheld };
 }
 
 /** The target with the team that the change is made for, where there are teams. */

@@ -97,7 +97,14 @@ export function createRunner(installation: Installation, history: History, log?:
         change.kind === 'apply' && links.bundle
           ? { ...change.request, fingerprints: undefined }
           : undefined;
-      const header = { id, ...about, ...links, cluster: where, ...storableRequest(change), whole };
+      const header = {
+        id,
+        ...about,
+        ...links,
+        cluster: where,
+        ...(await storableRequest(change)),
+        whole,
+      };
       return history.begin(header, start, (canceller) => {
         if (controller.signal.aborted) return;
         controller.abort();

@@ -306,3 +306,12 @@ test('a cancelled run prunes nothing, leaves the parent wide and frees the Lease
     '',
   ]);
 });
+
+test('a Secret whose value changed after the preview is not pruned', async () => {
+  const t = await withBundle();
+  await t.ship([map('a'), secret('s', { stringData: { key: 'old' } })]);
+  const options = { bundle: 'shop', prune: true };
+  const { fingerprints } = await t.plan(map('a'), options);
+  await t.apply(secret('s', { stringData: { key: 'new' } }));
+  expect((await t.apply(map('a'), { ...options, fingerprints })).results['Secret/s']).toBe('stale');
+});

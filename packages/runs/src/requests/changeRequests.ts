@@ -70,7 +70,7 @@ export class ChangeRequests {
     if (!seesManifest(found.state, await this.desk.reviewerOf(found.state))) {
       throw new Denied('forbidden', 'Its manifest may hold objects that you may not read.');
     }
-    const { request, files = [] } = storableRequest(found.change());
+    const { request, files = [] } = await storableRequest(found.change());
     return { request: request as JsonObject, files };
   }
 
