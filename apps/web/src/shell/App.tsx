@@ -16,10 +16,13 @@ const queryClient = new QueryClient({
   },
 });
 
-whenUnauthorized((path) => {
-  if (SESSION_PATHS.includes(path)) return;
+function checkSession() {
   void queryClient.invalidateQueries({ queryKey: ['session'] }, { cancelRefetch: false });
-});
+}
+
+whenUnauthorized((path) => SESSION_PATHS.includes(path) || checkSession());
+// A screen's code is behind the sign-in too.
+addEventListener('vite:preloadError', checkSession);
 
 function SessionGate() {
   const { data, error, refetch } = useQuery({
@@ -36,7 +39,7 @@ function SessionGate() {
   if (!data) return <Loading label="Connecting…" />;
   return (
     <SessionContext value={data}>
-      <Layout />
+      <Layout isInert={hasEnded} />
       {hasEnded && <SessionEnded />}
     </SessionContext>
   );

@@ -11,7 +11,7 @@ import { useRequestedTarget } from './target.ts';
 
 const NoTeam = lazy(() => import('../team/NoTeam.tsx'));
 
-export function Layout() {
+export function Layout({ isInert }: { isInert: boolean }) {
   const [location] = useLocation();
   const screen = useScreenAt(location);
   const { teams } = useSession();
@@ -33,7 +33,7 @@ export function Layout() {
   }
 
   return (
-    <div className={classes.frame}>
+    <div className={classes.frame} inert={isInert}>
       <Header />
       <main className={classes.main}>{content()}</main>
     </div>

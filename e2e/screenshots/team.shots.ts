@@ -1,0 +1,51 @@
+import { expectState } from '../apply/screen.ts';
+import { button, link, tab } from '../history/screen.ts';
+import { expect } from '../support/fixtures.ts';
+import { account, field, openRequest, region, test } from '../team/demo.ts';
+import { shoot } from './shoot.ts';
+
+const TITLE = 'Scale checkout to 4 replicas for the sale';
+const OTHERS = [
+  ['platform-admin', 'Keep fewer old ReplicaSets', { revisionHistoryLimit: 3 }],
+  ['shop-lead', 'Give new checkout Pods time to warm up', { minReadySeconds: 20 }],
+] as const;
+
+test('a plan that needs approval, its request, and the inbox', async ({ page, signIn, demo }) => {
+  for (const [name, title, spec] of OTHERS) {
+    await signIn(name);
+    const metadata = { name: 'checkout', namespace: 'checkout' };
+    const manifest = JSON.stringify({ apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec });
+    const response = await page.request.post(
+      `${demo.url}/api/v1/clusters/sandbox/change-requests`,
+      {
+        headers: { origin: demo.url },
+        data: { title, change: { kind: 'apply', request: { manifest } } },
+      },
+    );
+    expect(response.status()).toBe(201);
+  }
+
+  await signIn('shop-dev', '/?namespace=checkout');
+  await page.getByRole('button', { name: /^Take another team's field/ }).click();
+  await button(page, 'Take').click();
+  await expectState(page, 'Deployment', 'checkout', 'configured');
+  await expect(button(page, 'Request approval…')).toBeEnabled();
+  await shoot(page, 'team-plan');
+  await button(page, 'Request approval…').click();
+  await openRequest(page, TITLE, 'We expect twice the usual traffic from Friday to Monday.');
+
+  await account(page).click();
+  await page.getByRole('menuitem', { name: 'What you may do here…' }).click();
+  await expect(page.getByText('The cluster knows you as')).toBeVisible();
+  await shoot(page, 'team-rights');
+
+  await signIn('payments-dev', '/requests');
+  await expect(tab(page, 'Requests')).toHaveText('Requests3');
+  await shoot(page, 'team-inbox');
+  await link(page, TITLE).click();
+  await field(page, 'Comment').fill('The database has room for 4. Please hand it back on Tuesday.');
+  await button(page, 'Comment').click();
+  await expect(region(page, 'Timeline').getByRole('listitem')).toHaveCount(2);
+  await shoot(page, 'team-request');
+  await shoot(page, 'team-request-dark', 'dark');
+});
