@@ -13,6 +13,8 @@ export default defineConfig({
     emptyOutDir: false,
     license: { fileName: 'THIRD-PARTY-LICENSES.md' },
     rolldownOptions: {
+      // The only one is in depd, which Express uses.
+      checks: { eval: false },
       output: {
         entryFileNames: 'fieldwork.js',
         // Beside the entry, so that `web` is found from `import.meta.url` in any chunk.

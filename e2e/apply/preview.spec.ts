@@ -208,3 +208,21 @@ test('a long plan draws only the rows in sight', async ({ page, open }) => {
   await page.keyboard.press('ArrowUp');
   await expect(row(page, 'ConfigMap', 'part-299')).toBeInViewport();
 });
+
+test('refreshing asks the cluster again, although no object has changed', async ({
+  page,
+  open,
+  cluster,
+  namespace,
+}) => {
+  const kubectl = kubectlIn(cluster, namespace);
+  await kubectl.apply(configMap('settings', { a: '1' }));
+  await open();
+  await paste(page, configMap('settings', { a: '2' }));
+  await expectState(page, 'ConfigMap', 'settings', 'configured');
+
+  const asked = page.waitForRequest(/\/plan\?fresh=true$/);
+  await page.getByRole('button', { name: 'Refresh the plan' }).click();
+  expect((await (await asked).response())?.status()).toBe(200);
+  await expect(applyButton(page)).toBeEnabled();
+});

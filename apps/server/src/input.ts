@@ -48,16 +48,6 @@ export async function discardBody(request: Request): Promise<void> {
   await finished(request.resume()).catch(() => {});
 }
 
-/** Digits inside a manifest's text must not send it to the exact parser, which takes seconds. */
-function parseBody(text: string): Json {
-  let isExact = true;
-  const body = JSON.parse(text, (_, value: Json) => {
-    if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) isExact = false;
-    return value;
-  }) as Json;
-  return isExact ? body : parseJson(text);
-}
-
 /** Parsers' errors quote the text, which may hold a Secret, so none of them is passed on. */
 export async function readBody(request: Request, place: Place): Promise<Json> {
   const encoding = request.get('content-encoding') ?? 'identity';
@@ -68,7 +58,7 @@ export async function readBody(request: Request, place: Place): Promise<Json> {
   }
   const bytes = await readBytes(request, place);
   try {
-    return parseBody(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return parseJson(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch {
     throw invalid('The body is not valid JSON in UTF-8.');
   }

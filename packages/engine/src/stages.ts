@@ -53,7 +53,7 @@ export function stageOf(ref: ObjectRef): number {
 /** Other groups under `k8s.io`, such as the Gateway API's, come from CRDs. */
 const BUILT_IN_GROUP = /^([^.]*|(\w+|rbac\.authorization|\w+\.apiserver)\.k8s\.io)$/;
 
-export function isCustom({ apiVersion }: ObjectRef): boolean {
+export function isCustom({ apiVersion }: { apiVersion: string }): boolean {
   return !BUILT_IN_GROUP.test(groupOf(apiVersion));
 }
 

@@ -5,6 +5,8 @@ import { followStream, type StreamState } from './stream.ts';
 export interface PlanQuery<Request> {
   path: string;
   request: Request;
+  /** The server is to reuse none of its recent dry runs. */
+  isFresh: boolean;
 }
 
 export interface Plan<Request> extends StreamState {
@@ -28,7 +30,8 @@ export function usePlan<Request extends object>(
     if (!enabled) return undefined;
     const controller = new AbortController();
     const timer = setTimeout(() => {
-      void followStream(query.path, { body: query.request, signal: controller.signal }, (state) => {
+      const path = query.isFresh ? `${query.path}?fresh=true` : query.path;
+      void followStream(path, { body: query.request, signal: controller.signal }, (state) => {
         const latest = { ...state, query };
         const hasSettled = state.status !== 'streaming' && state.start;
         setPlans(({ settled }) => ({ latest, settled: hasSettled ? latest : settled }));

@@ -75,8 +75,9 @@ export function useReview<Request extends object>(options: ReviewOptions<Request
     () => ({
       path: planPath,
       request: { ...request, ...requestOptions(decisions), ...attempt, team: teamName },
+      isFresh: attempt !== firstAttempt,
     }),
-    [planPath, request, decisions, attempt, teamName],
+    [planPath, request, decisions, attempt, firstAttempt, teamName],
   );
   const { latest, settled } = usePlan(query, { enabled: enabled && !run, delay });
   const plan = enabled && latest?.query === query ? latest : undefined;

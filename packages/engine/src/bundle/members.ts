@@ -4,7 +4,7 @@ import { listAt, stringAt, valueAt, type JsonObject } from '@fieldwork/json';
 import { ApiError, UnknownKindError, type Reader, type Resource } from '@fieldwork/kube';
 import pLimit from 'p-limit';
 import { uidOf } from '../preconditions.ts';
-import { groupKind } from '../stages.ts';
+import { groupKind, isCustom } from '../stages.ts';
 import { idOf, PART_OF, PART_OF_LABEL, type Scope } from './applySet.ts';
 
 const PAGE_SIZE = 1000;
@@ -24,15 +24,16 @@ export interface Membership {
 /**
  * Labels get copied: by controllers, as from a Service to its Endpoints, and by people who create
  * one object from another. Only an object that was applied with the label is a member.
+ * A custom resource stays one until it is gone, so that no prune takes its controller away first.
  */
-export function isMember(object: JsonObject): boolean {
+export function isMember(object: JsonObject, type: { apiVersion: string }): boolean {
   const owners = ownersOf(readManagedFields(object), PART_OF);
   const isControlled = listAt(object, 'metadata', 'ownerReferences').some(
     (owner) => valueAt(owner, ['controller']) === true,
   );
   const isApplied =
     owners.length === 0 ? !isControlled : owners.some(({ operation }) => operation === 'Apply');
-  return isApplied && !stringAt(object, 'metadata', 'deletionTimestamp');
+  return isApplied && (isCustom(type) || !stringAt(object, 'metadata', 'deletionTimestamp'));
 }
 
 /** The bundle's members within a scope. A kind that cannot be listed spoils no other. */
@@ -61,7 +62,7 @@ export async function listMembers(
       if (!(error instanceof ApiError) || error.status === 401) throw error;
       incomplete.set(groupKind(resource), error.message);
     }
-    return objects.filter(isMember).map((object) => {
+    return objects.filter((object) => isMember(object, resource)).map((object) => {
       const name = stringAt(object, 'metadata', 'name') ?? '';
       const ref = { apiVersion, kind, ...(namespace && { namespace }), name };
       return { id: objectId(ref), ref, uid: uidOf(object) };

@@ -25,6 +25,7 @@ const DONE: Record<Write['verb'], string> = {
 interface Surroundings {
   client: KubeClient;
   journal: Journal;
+  signal: AbortSignal;
 }
 
 /** Sends one step's writes, each journalled before and after, and remembers how far it got. */
@@ -46,13 +47,14 @@ export class StepWriter {
     this.step = step;
   }
 
-  /** Cancelling does not interrupt this: a step that has begun is better finished. */
+  /** Cancelling keeps back none of these writes: a step that has begun is better finished. */
   async writeAll(effect: Effect, action: Outcome['action']): Promise<void> {
     this.object = effect.live;
     for (const [index, write] of effect.writes.entries()) {
-      this.completes = index === effect.writes.length - 1 ? action : undefined;
+      const isLast = index === effect.writes.length - 1;
+      this.completes = isLast ? action : undefined;
       await (index === 0 ? this.write(effect, write) : this.followUp(effect, write));
-      if (write.verb === 'delete' && write.wait) await this.waitUntilGone(effect);
+      if (write.verb === 'delete' && write.wait) await this.waitUntilGone(effect, isLast);
     }
     this.written = 'yes';
   }
@@ -179,14 +181,16 @@ export class StepWriter {
     });
   }
 
-  private async waitUntilGone({ target, live }: Effect): Promise<void> {
+  private async waitUntilGone({ target, live }: Effect, mayCancel: boolean): Promise<void> {
     const deadline = Date.now() + DELETE_TIMEOUT_SECONDS * 1000;
     for (let round = 1; ; round++) {
       const current = await patiently(() => this.run.client.get(target));
       if (uidOf(current) !== uidOf(live)) return;
-      if (Date.now() > deadline) {
+      const isCancelled = mayCancel && this.run.signal.aborted;
+      if (isCancelled || Date.now() > deadline) {
         const finalizers = listAt(current, 'metadata', 'finalizers').map(String).join(', ');
-        const message = `The old object is still there after ${DELETE_TIMEOUT_SECONDS} s${finalizers && `, held by ${finalizers}`}.`;
+        const when = isCancelled ? 'when the run was cancelled' : `after ${DELETE_TIMEOUT_SECONDS} s`;
+        const message = `The old object was still there ${when}${finalizers && `, held by ${finalizers}`}.`;
         throw new StepFailure('still-deleting', message);
       }
       await sleep(Math.min(50 * round, 1000));

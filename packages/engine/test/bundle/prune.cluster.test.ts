@@ -315,3 +315,29 @@ test('a Secret whose value changed after the preview is not pruned', async () =>
   await t.apply(secret('s', { stringData: { key: 'new' } }));
   expect((await t.apply(map('a'), { ...options, fingerprints })).results['Secret/s']).toBe('stale');
 });
+
+test('a custom resource that its finalizer holds keeps its controller, prune after prune', async () => {
+  const t = await withBundle();
+  const { crd, widget } = widgets();
+  const held = { ...widget('held', { size: 1 }), metadata: { name: 'held', finalizers: ['example.com/clean-up'] } };
+  await t.apply(crd());
+  await t.ship([map('a'), deployment('operator'), held]);
+
+  for (let round = 0; round < 2; round++) {
+    const cancel = new AbortController();
+    const { results, steps } = await t.apply(map('a'), {
+      bundle: 'shop',
+      prune: true,
+      signal: cancel.signal,
+      journal: { record: async ({ step }) => void (step.endsWith('/held') && cancel.abort()) },
+    });
+    expect(results).toMatchObject({ 'Widget/held': 'failed', 'Deployment/operator': 'skipped' });
+    expect(steps.find(({ ref }) => ref.name === 'held').error.message).toContain(
+      'when the run was cancelled, held by example.com/clean-up',
+    );
+  }
+
+  await t.updateAs('operator', held, { metadata: { finalizers: null } });
+  const { results } = await t.ship(map('a'), { prune: true });
+  expect(results).toEqual({ 'ConfigMap/a': 'unchanged', 'Deployment/operator': 'deleted' });
+});
