@@ -43,7 +43,10 @@ describe.each(formats)('a database of format %s', (format) => {
   test('still has the Secret values that undo and drift need', async () => {
     const stored = await open(format);
     const values = (await secretWrites(stored)).map(({ after }) => atob(after.data.password));
-    expect(values).toEqual(['first-value', 'second-value', 'third-value', 'second-value']);
+    // The undo wrote twice: the value, then its owners.
+    expect(values).toEqual(
+      ['first', 'second', 'third', 'second', 'second'].map((n) => `${n}-value`),
+    );
     const { bundle } = stored.runs.find((run) => run.bundle);
     const last = await stored.history.lastApplyOf('sandbox', bundle);
     expect(last.request.manifest).toContain('größer ✓');
@@ -69,6 +72,8 @@ describe.each(formats)('a database of format %s', (format) => {
   test('opens under another key, with its Secrets sealed', async () => {
     const stored = await open(format, 'another key, which is long enough to be one');
     expect(stored.runs).toHaveLength(stored.expected.exports.length + 1);
-    expect((await secretWrites(stored)).map(({ isSealed }) => isSealed)).toEqual([true, true, true, true]);
+    expect((await secretWrites(stored)).map(({ isSealed }) => isSealed)).toEqual(
+      Array(5).fill(true),
+    );
   });
 });

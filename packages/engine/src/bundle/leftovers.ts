@@ -46,7 +46,12 @@ export async function deletionStep(
     ref,
     deletionStageOf(ref),
     async (target, live) => {
-      if (!live || uidOf(live) !== uid || partOf(live) !== idOf(bundle.ref) || !isMember(live, ref)) {
+      if (
+        !live ||
+        uidOf(live) !== uid ||
+        partOf(live) !== idOf(bundle.ref) ||
+        !isMember(live, ref)
+      ) {
         return { outcome: outcome('unchanged', 'server') };
       }
       const dependant = staying.find((other) => takesAlong(ref, live, other));

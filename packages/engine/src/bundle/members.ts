@@ -62,11 +62,13 @@ export async function listMembers(
       if (!(error instanceof ApiError) || error.status === 401) throw error;
       incomplete.set(groupKind(resource), error.message);
     }
-    return objects.filter((object) => isMember(object, resource)).map((object) => {
-      const name = stringAt(object, 'metadata', 'name') ?? '';
-      const ref = { apiVersion, kind, ...(namespace && { namespace }), name };
-      return { id: objectId(ref), ref, uid: uidOf(object) };
-    });
+    return objects
+      .filter((object) => isMember(object, resource))
+      .map((object) => {
+        const name = stringAt(object, 'metadata', 'name') ?? '';
+        const ref = { apiVersion, kind, ...(namespace && { namespace }), name };
+        return { id: objectId(ref), ref, uid: uidOf(object) };
+      });
   }
 
   const lists: (() => Promise<Member[]>)[] = [];

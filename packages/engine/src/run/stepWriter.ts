@@ -189,7 +189,9 @@ export class StepWriter {
       const isCancelled = mayCancel && this.run.signal.aborted;
       if (isCancelled || Date.now() > deadline) {
         const finalizers = listAt(current, 'metadata', 'finalizers').map(String).join(', ');
-        const when = isCancelled ? 'when the run was cancelled' : `after ${DELETE_TIMEOUT_SECONDS} s`;
+        const when = isCancelled
+          ? 'when the run was cancelled'
+          : `after ${DELETE_TIMEOUT_SECONDS} s`;
         const message = `The old object was still there ${when}${finalizers && `, held by ${finalizers}`}.`;
         throw new StepFailure('still-deleting', message);
       }

@@ -319,7 +319,10 @@ test('a Secret whose value changed after the preview is not pruned', async () =>
 test('a custom resource that its finalizer holds keeps its controller, prune after prune', async () => {
   const t = await withBundle();
   const { crd, widget } = widgets();
-  const held = { ...widget('held', { size: 1 }), metadata: { name: 'held', finalizers: ['example.com/clean-up'] } };
+  const held = {
+    ...widget('held', { size: 1 }),
+    metadata: { name: 'held', finalizers: ['example.com/clean-up'] },
+  };
   await t.apply(crd());
   await t.ship([map('a'), deployment('operator'), held]);
 
@@ -329,7 +332,11 @@ test('a custom resource that its finalizer holds keeps its controller, prune aft
       bundle: 'shop',
       prune: true,
       signal: cancel.signal,
-      journal: { record: async ({ step }) => void (step.endsWith('/held') && cancel.abort()) },
+      journal: {
+        record: async ({ step }) => {
+          if (step.endsWith('/held')) cancel.abort();
+        },
+      },
     });
     expect(results).toMatchObject({ 'Widget/held': 'failed', 'Deployment/operator': 'skipped' });
     expect(steps.find(({ ref }) => ref.name === 'held').error.message).toContain(
