@@ -12,6 +12,8 @@ async function openExample(page: Page, title: string) {
 test.beforeEach(({ open }) => open('/?namespace=demo'));
 
 test('a change', async ({ page }) => {
+  await expect(page.getByText('Paste YAML or JSON')).toBeVisible();
+  await shoot(page, 'apply-empty');
   await openExample(page, 'Preview a change');
   await expect(applyButton(page)).toBeEnabled();
   await shoot(page, 'apply-plan');
@@ -25,7 +27,6 @@ test('a conflict', async ({ page }) => {
   await choose('.image', 'Take');
   await expect(applyButton(page)).toBeEnabled();
   await shoot(page, 'apply-conflict');
-  await shoot(page, 'apply-conflict-dark', 'dark');
 });
 
 test('results', async ({ page }) => {

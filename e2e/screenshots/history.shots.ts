@@ -43,7 +43,6 @@ test('history, undo and bundles', async ({ page, open, cluster }) => {
   await runRows(page).first().getByRole('link').click();
   await expect(readiness(page)).toContainText('The sandbox runs no Pods');
   await shoot(page, 'history-run');
-  await shoot(page, 'history-run-dark', 'dark');
 
   await open(`/ownership/object?namespace=${namespace}&apiVersion=v1&kind=ConfigMap&name=settings`);
   await page.getByText('CHF').click();
@@ -63,7 +62,6 @@ test('history, undo and bundles', async ({ page, open, cluster }) => {
   await button(page, 'Keep').click();
   await expect(undoButton(page)).toBeEnabled();
   await shoot(page, 'undo-plan');
-  await shoot(page, 'undo-plan-dark', 'dark');
 
   await kubectl.run(['delete', 'service/cache']);
   await visit('/bundles');
@@ -73,7 +71,6 @@ test('history, undo and bundles', async ({ page, open, cluster }) => {
   await link(page, 'storefront').click();
   await expect(link(page, 'All its runs')).toBeVisible();
   await shoot(page, 'bundles-drift');
-  await shoot(page, 'bundles-drift-dark', 'dark');
   await link(page, 'Delete…').click();
   await expect(button(page, /^Delete \d+ objects/)).toBeEnabled();
   await shoot(page, 'bundles-delete');

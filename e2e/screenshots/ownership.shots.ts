@@ -22,6 +22,15 @@ test('the matrix', async ({ page, open }) => {
   await shoot(page, 'ownership-matrix');
 });
 
+test('browsing and pasting', async ({ page, open }) => {
+  await open('/ownership/objects?namespace=demo');
+  await expect(page.getByRole('link', { name: 'web', exact: true })).toBeVisible();
+  await shoot(page, 'ownership-browse');
+  await page.getByRole('link', { name: 'Paste output' }).click();
+  await expect(page.getByLabel('kubectl output')).toBeVisible();
+  await shoot(page, 'ownership-paste');
+});
+
 test('a transfer', async ({ page, open }) => {
   await open(WEB);
   await blameLine(page, 'kubectl-edit', 'image:').click();

@@ -47,5 +47,4 @@ test('a plan that needs approval, its request, and the inbox', async ({ page, si
   await button(page, 'Comment').click();
   await expect(region(page, 'Timeline').getByRole('listitem')).toHaveCount(2);
   await shoot(page, 'team-request');
-  await shoot(page, 'team-request-dark', 'dark');
 });

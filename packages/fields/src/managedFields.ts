@@ -13,14 +13,15 @@ export interface Owner {
 }
 
 export interface OwnerEntry {
-  owner: Owner;
-  fields: FieldSet;
+  readonly owner: Owner;
+  readonly fields: FieldSet;
 }
 
 export function readManagedFields(object: Json | undefined): OwnerEntry[] {
   return listAt(object, 'metadata', 'managedFields').map((entry) => {
     const subresource = stringAt(entry, 'subresource');
     const time = stringAt(entry, 'time');
+    let fields: FieldSet | undefined;
     return {
       owner: {
         manager: stringAt(entry, 'manager') ?? '',
@@ -29,7 +30,10 @@ export function readManagedFields(object: Json | undefined): OwnerEntry[] {
         ...(subresource && { subresource }),
         ...(time && { time }),
       },
-      fields: FieldSet.fromFieldsV1(valueAt(entry, ['fieldsV1'])),
+      // Parsed on demand: a plan reads every object's owners, and mostly passes over its own entry.
+      get fields() {
+        return (fields ??= FieldSet.fromFieldsV1(valueAt(entry, ['fieldsV1'])));
+      },
     };
   });
 }
