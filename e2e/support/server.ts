@@ -15,7 +15,7 @@ export interface Server {
 }
 
 /** The built command or, with FIELDWORK_E2E_SOURCE=1, its source and the page in FIELDWORK_WEB_DIR. */
-export const command =
+const command =
   process.env.FIELDWORK_E2E_SOURCE === '1'
     ? ['--import', 'tsx', 'apps/cli/src/main.ts']
     : ['dist/fieldwork.js'];

@@ -41,7 +41,6 @@ export type OwnershipMatrix = z.infer<typeof ownershipMatrixSchema>;
 export const liveObjectSchema = z.object({
   object: jsonObjectSchema.describe('With managedFields; Secret values are masked.'),
 });
-export type LiveObject = z.infer<typeof liveObjectSchema>;
 
 export const liveManifestSchema = z.object({
   manifest: z.string().describe('Clean YAML; Secret values are withheld.'),

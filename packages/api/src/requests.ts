@@ -9,7 +9,7 @@ export const managerNameSchema = z
   .refine((name) => new TextEncoder().encode(name).length <= 128, 'at most 128 bytes')
   .refine((name) => !/\p{C}/u.test(name), 'printable characters only');
 
-export const propagationSchema = z.enum(['Background', 'Foreground', 'Orphan']);
+const propagationSchema = z.enum(['Background', 'Foreground', 'Orphan']);
 
 const fieldRefSchema = z
   .union([z.string().min(1), fieldPathSchema.refine((path) => path.length > 0)])

@@ -9,7 +9,7 @@ export { proposeOwnershipEdit } from './ownership/propose.ts';
 export type { ApprovalRule, Policy } from './policy/policy.ts';
 export * from './readiness/index.ts';
 export { Refusal } from './refusal.ts';
-export { execute, type ExecuteOptions } from './run/execute.ts';
+export { execute } from './run/execute.ts';
 export { plan } from './run/plan.ts';
 export type { Environment, Proposal } from './step.ts';
 export { proposeUndo } from './undo/propose.ts';

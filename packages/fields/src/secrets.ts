@@ -15,7 +15,7 @@ import {
 
 export { encodeBase64 };
 
-export const HIDDEN = '(hidden)';
+const HIDDEN = '(hidden)';
 const HIDDEN_OLD = '(hidden: old value)';
 const HIDDEN_NEW = '(hidden: new value)';
 

@@ -104,7 +104,7 @@ function scalarValue(node: ScalarNode): Json {
 const indexes = new WeakMap<CollectionNode, Map<string, Entry>>();
 
 /** The entry that gives a key or index its value, wherever an alias or merge takes it from. */
-export function entryAt(written: Node, step: string | number): Entry | undefined {
+function entryAt(written: Node, step: string | number): Entry | undefined {
   const node = resolve(written);
   if (node.type === 'scalar') return undefined;
   if (node.type === 'list') return typeof step === 'number' ? node.entries[step] : undefined;
@@ -117,7 +117,7 @@ export function entryAt(written: Node, step: string | number): Entry | undefined
 }
 
 /** The entries along a path, as far as the text has them. */
-export function entriesAlong(root: Node, path: JsonPath): Entry[] {
+function entriesAlong(root: Node, path: JsonPath): Entry[] {
   const entries: Entry[] = [];
   for (const step of path) {
     const entry = entryAt(entries.at(-1)?.value ?? root, step);

@@ -8,5 +8,5 @@ export { createRunner, type Runner } from './runner.ts';
 export { seal, unseal } from './seal.ts';
 export { ChangeRequests } from './requests/changeRequests.ts';
 export type { RequestServices } from './requests/desk.ts';
-export { teamsOf, type GuardRails } from './teams/guardRails.ts';
+export { teamsOf } from './teams/guardRails.ts';
 export { historyFor } from './teams/visibleHistory.ts';

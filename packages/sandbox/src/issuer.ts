@@ -18,8 +18,6 @@ import {
   type ProviderOptions,
 } from './issuerProvider.ts';
 
-export type { Account, Client } from './issuerProvider.ts';
-
 export interface IssuerOptions extends ProviderOptions {
   /** Any free one by default. */
   port?: number;

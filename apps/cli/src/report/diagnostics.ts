@@ -9,11 +9,11 @@ const STYLES: Record<Diagnostic['severity'], Style> = {
 };
 
 /** As compilers write it, which editors and CI turn into a link. */
-export function placeOf(location: Location | undefined): string {
+function placeOf(location: Location | undefined): string {
   return location ? `${location.file ?? 'manifest'}:${location.line}:${location.column}: ` : '';
 }
 
-export function formatDiagnostic({ severity, location, message }: Diagnostic): string {
+function formatDiagnostic({ severity, location, message }: Diagnostic): string {
   return placeOf(location) + LABELS[severity] + message;
 }
 

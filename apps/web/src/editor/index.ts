@@ -4,5 +4,5 @@ export { OpenLiveObject } from './controls/OpenLiveObject.tsx';
 export { Outline } from './controls/Outline.tsx';
 export { openInEditor, useDraft, wouldDisplace } from './draft.ts';
 export { ManifestEditor } from './ManifestEditor.tsx';
-export type { Analysis, EditorHandle, OutlineDocument, OwnerMark } from './types.ts';
+export type { EditorHandle, OutlineDocument, OwnerMark } from './types.ts';
 export { useAnalysis } from './useAnalysis.ts';

@@ -37,7 +37,7 @@ function keepingEvents(next: ReadinessEvent, last: ReadinessEvent | undefined): 
   return next.status === 'progressing' ? { ...next, events: next.events ?? last?.events } : next;
 }
 
-export function withEvents(state: StreamState, events: StreamEvent[]): StreamState {
+function withEvents(state: StreamState, events: StreamEvent[]): StreamState {
   const results = new Map(state.results);
   const diagnostics = [...state.diagnostics];
   const readiness = new Map(state.readiness);

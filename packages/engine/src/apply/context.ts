@@ -34,7 +34,7 @@ export function ourEntry({ fieldManager, request }: ApplyContext, { ref }: Subje
 }
 
 /** A kind without a status subresource stores `status` like any other field. */
-export function countsStatus({ request }: ApplyContext, { target }: Subject): boolean {
+function countsStatus({ request }: ApplyContext, { target }: Subject): boolean {
   return request.subresource === 'status' || !target.resource.subresources.includes('status');
 }
 

@@ -37,7 +37,7 @@ export function holdersOf(entries: readonly OwnerEntry[], path: FieldPath): Owne
 }
 
 /** Fields with their owners, leaving out one whose parent is listed with the same owners. */
-export function listOwned(fields: FieldSet, entries: readonly OwnerEntry[]): OwnedField[] {
+function listOwned(fields: FieldSet, entries: readonly OwnerEntry[]): OwnedField[] {
   const listed: OwnedField[] = [];
   const idsOf = (owners: Owner[]) => owners.map(ownerId).join();
   for (const path of fields.paths()) {

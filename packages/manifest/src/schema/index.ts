@@ -1,3 +1,3 @@
 export { checkObject } from './check.ts';
 export { schemaFromCrd, schemaFromDocument, type KindSchema } from './kinds.ts';
-export type { SchemaNode, ValueType } from './node.ts';
+export type { SchemaNode } from './node.ts';

@@ -1,4 +1,3 @@
-export type { ParameterProblem } from './parameters.ts';
 export { readTemplate } from './read.ts';
 export { printObjects, renderTemplate } from './render.ts';
 export type { Parameter, Template } from './types.ts';

@@ -92,7 +92,7 @@ export function buildRows(
   return rows;
 }
 
-export function managersWithin(field: BlamedField): string[] {
+function managersWithin(field: BlamedField): string[] {
   if (field.atomic) return field.managers;
   return [...new Set([...fieldsWithin(field)].flatMap(({ managers }) => managers))];
 }
