@@ -7,22 +7,22 @@ function createWalk() {
   const stops = new Map<Element, string>();
   const name = (element: Element) =>
     element.outerHTML.replace(/ (class|style)="[^"]*"/g, '').slice(0, 160);
-  // A hidden radio shows its focus on its label, and a row's link on the row.
-  const looks = (element: Element) =>
-    [
-      element,
-      element.nextElementSibling,
-      element.parentElement,
-      element.parentElement?.parentElement,
-    ]
+  function looks(element: Element) {
+    // A hidden radio shows its focus on its label, a link on its row, and a tree on its current item.
+    const item = document.getElementById(element.getAttribute('aria-activedescendant') ?? '');
+    const { nextElementSibling: label, parentElement: parent } = element;
+    for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
+    return [element, item, label, parent, parent?.parentElement]
       .flatMap((each) => (each ? [getComputedStyle(each), getComputedStyle(each, '::after')] : []))
       .map((style) => [style.outline, style.boxShadow, style.borderColor, style.backgroundColor])
       .join();
+  }
   return {
     note() {
       const element = document.activeElement!;
       if (element === document.body) return 'outside';
-      if (stops.has(element)) return 'again';
+      // A date has a stop for each of its parts.
+      if (stops.has(element) && element !== [...stops.keys()].at(-1)) return 'again';
       stops.set(element, looks(element));
       return element.closest('.monaco-editor') ? 'editor' : 'control';
     },
