@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { readManifest } from '@fieldwork/manifest';
 import { startTestCluster } from '@fieldwork/testbed';
 import { expect, onTestFinished, test } from 'vitest';
-import { engineOn, isWrite } from './harness.ts';
+import { codesOf, engineOn, isWrite } from './harness.ts';
 
 const corpus = process.env.FIELDWORK_CORPUS;
 
@@ -66,6 +66,7 @@ test.skipIf(!corpus).each([
   const first = await engine.apply(text, { ...options, fingerprints: planned.fingerprints });
   expect(problems(first, (step) => step.action === 'created')).toEqual([]);
   expect(first.steps).toHaveLength(objects.length);
+  expect(first.steps.flatMap(codesOf)).not.toContain('differs-from-preview');
 
   const versions = async () => {
     const format = 'jsonpath={range .items[*]}{.metadata.name}={.metadata.resourceVersion} {end}';

@@ -19,7 +19,7 @@ import {
 import { safely } from './plan.ts';
 import { waitUntilServed } from './served.ts';
 import type { StepWriter } from './stepWriter.ts';
-import { givesChanges } from './verify.ts';
+import { isAsDryRun } from './verify.ts';
 
 export interface Run {
   client: KubeClient;
@@ -141,10 +141,11 @@ function succeededOutcome(
   }
   if (effect.unreadable) return { ...outcome, notices, written: 'yes' };
   if (
-    outcome.action === 'configured' &&
+    (outcome.action === 'configured' || outcome.action === 'created') &&
     !step.keeper &&
+    !writer.wasReadBack &&
     effect.writes.length === 1 &&
-    !givesChanges(effect, live, writer.object)
+    !isAsDryRun(effect, writer.object)
   ) {
     const message =
       'The server stored something other than its dry run gave, which an admission webhook can cause. The diff shows what was stored.';

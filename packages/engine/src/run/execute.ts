@@ -94,7 +94,8 @@ export function execute(
         }
         const writer = new StepWriter(run, step);
         const outcome = await carryOut(run, step, planned, writer);
-        if (mustStop(step, outcome)) stopped ??= 'failure';
+        // Each further write to a cluster that does not answer would be one more to check by hand.
+        if (mustStop(step, outcome) || outcome.error?.code === 'unreachable') stopped ??= 'failure';
         if (step.keeper && succeeded(outcome)) {
           kept.push(new Keeping(step, step.keeper, writer, { ...planned, outcome }));
         } else settle(step, outcome);

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readManagedFields, sameOwnership, writeManagedFields } from '@fieldwork/fields';
-import { listAt, withValue, type JsonObject } from '@fieldwork/json';
+import { listAt, valueAt, withValue, type JsonObject } from '@fieldwork/json';
 import { ApiError, ConnectionError, type KubeClient } from '@fieldwork/kube';
 import type { Diagnostic } from '@fieldwork/manifest';
 import { StepFailure } from '../describe/failure.ts';
@@ -33,6 +33,8 @@ export class StepWriter {
   written: NonNullable<Outcome['written']> = 'no';
   /** The object as the last write left it. */
   object: JsonObject | undefined;
+  /** The answer was lost and `object` was read instead, so it can hold a controller's edits too. */
+  wasReadBack = false;
   readonly landed: string[] = [];
   readonly warnings: string[] = [];
   readonly notices: Diagnostic[] = [];
@@ -163,11 +165,15 @@ export class StepWriter {
         const current = await patiently(() => client.get(effect.target)).catch(() =>
           Promise.reject(error),
         );
-        if (showsWrite(intent, current)) return write.verb === 'delete' ? undefined : current;
+        if (showsWrite(intent, current)) {
+          this.wasReadBack = true;
+          return write.verb === 'delete' ? undefined : current;
+        }
         // Once the object has moved on, the precondition keeps a late arrival out.
         const hasMovedOn = versionOf(current) !== versionOf(before);
         if (hasMovedOn && lacksWrite(intent, current)) this.written = earlier;
-        if (hasMovedOn || sends === MAX_SENDS || !mayHaveLanded(error)) throw error;
+        const isLastSend = sends === MAX_SENDS || (!before && deletesItself(write));
+        if (hasMovedOn || isLastSend || !mayHaveLanded(error)) throw error;
       }
     }
   }
@@ -198,6 +204,13 @@ export class StepWriter {
       await sleep(Math.min(50 * round, 1000));
     }
   }
+}
+
+/** Such a Job may have run and gone, so its absence does not show that it was never created. */
+function deletesItself(write: Write): boolean {
+  return (
+    write.verb === 'apply' && valueAt(write.body, ['spec', 'ttlSecondsAfterFinished']) !== undefined
+  );
 }
 
 /** A timeout or a proxy's error says nothing of what the API server did. */

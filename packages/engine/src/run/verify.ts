@@ -9,7 +9,7 @@ import {
 } from '@fieldwork/fields';
 import { isEqual, valueAt, type JsonObject } from '@fieldwork/json';
 import { changesBetween } from '../describe/changes.ts';
-import { hasText, INVENTED } from '../describe/invented.ts';
+import { hasText, INVENTED, withoutInvented } from '../describe/invented.ts';
 import type { WriteIntent } from '../journal.ts';
 import { uidOf, versionOf } from '../preconditions.ts';
 import type { Effect } from '../step.ts';
@@ -35,14 +35,23 @@ export function givesChanges(
   );
 }
 
-const holds = (object: JsonObject, body: JsonObject) =>
-  changesBetween(object, body, true).every(
+/** Whether an object that was created or updated in one write was stored as its dry run gave it. */
+export function isAsDryRun(effect: Effect, stored: JsonObject | undefined): boolean {
+  const { live, expected, writes, withStatus } = effect;
+  if (live) return givesChanges(effect, live, stored);
+  const body = writes[0]?.verb === 'apply' ? writes[0].body : {};
+  const marked = stored && withoutInvented(stored, body, undefined);
+  return changesBetween(expected, marked, withStatus).length === 0;
+}
+
+const holds = (object: JsonObject, body: JsonObject, withStatus: boolean) =>
+  changesBetween(object, body, withStatus).every(
     (change) => change.type === 'removed' || isInvented(change),
   );
 
 /** Whether the object shows the marks of a write whose answer was never seen. */
 export function showsWrite(
-  { verb, before, expected, fieldManager, subresource }: WriteIntent,
+  { verb, before, expected, fieldManager, subresource, completes }: WriteIntent,
   current: JsonObject | undefined,
 ): boolean {
   if (verb === 'delete') {
@@ -56,8 +65,13 @@ export function showsWrite(
   const wanted = readManagedFields(expected);
   // A bundle's Lease and parent are expected as their bodies, which omit all that the server adds.
   const isBody = expected !== undefined && wanted.length === 0 && uidOf(expected) === undefined;
-  if (isBody && !holds(current, expected)) return false;
+  if (isBody && !holds(current, expected, true)) return false;
+  const us = { manager: fieldManager, operation: 'Apply', apiVersion: '', subresource } as const;
+  const ownsAsPlanned = fieldsOf(entries, us).equals(fieldsOf(wanted, us));
   if (!before) {
+    // Someone else's run may have created it, under the same manager's name.
+    if (expected && !holds(current, expected, false)) return false;
+    if (completes && expected && !isBody && !ownsAsPlanned) return false;
     // An object with nothing but a name, as a Namespace or an account often is, has no manager.
     const isBare = entries.length === 0 && wanted.length === 0;
     return isBare || entries.some(({ owner }) => owner.manager === fieldManager);
@@ -68,8 +82,7 @@ export function showsWrite(
   if (verb === 'set-owners') {
     return sameOwnership(entries.filter(isSteady), wanted.filter(isSteady));
   }
-  const us = { manager: fieldManager, operation: 'Apply', apiVersion: '', subresource } as const;
-  if (verb === 'apply' && !fieldsOf(entries, us).equals(fieldsOf(wanted, us))) return false;
+  if (verb === 'apply' && !ownsAsPlanned) return false;
   return changesBetween(before, expected, true)
     .filter((change) => change.type !== 'reordered' && !isInvented(change))
     .every(({ path, after }) => isEqual(fieldValue(current, path), after));

@@ -49,6 +49,13 @@ describe('an admission webhook', () => {
     expect(step.changes).toMatchObject([{ field: '.data.a', after: 'altered' }]);
   });
 
+  test('that mutates only the real create is reported, with what was stored', async () => {
+    const t = await reviewed(({ dryRun }) => (dryRun ? undefined : setting('a', 'altered')));
+    const { step } = (await t.previewAndApply(configMap('new', { a: '1' }))).applied;
+    expect([step.action, ...codesOf(step)]).toEqual(['created', 'differs-from-preview']);
+    expect(step.diff.after.data).toEqual({ a: 'altered' });
+  });
+
   test('that mutates differently each time does not make the step stale', async () => {
     let calls = 0;
     const t = await reviewed(() => setting('stamp', String(calls++)));

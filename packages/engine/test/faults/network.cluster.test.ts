@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isWrite, setUp } from '../harness.ts';
-import { configMap, widgets } from '../objects.ts';
+import { codesOf, isWrite, setUp } from '../harness.ts';
+import { configMap, deployment, object, widgets } from '../objects.ts';
 import { expireCredential, FAULTS, never, oncePerWrite, release } from './support.ts';
 
 const c = (a) => configMap('c', { a });
@@ -73,6 +73,73 @@ test.each([
     }),
   );
   expect((await t.apply(c('2'))).step).toMatchObject(expected);
+});
+
+test.each([
+  ['other values', { a: '1' }, { a: 'theirs' }],
+  ['more values', { a: '1' }, { a: '1', b: 'theirs' }],
+  ['values, where ours has none', undefined, { a: 'theirs' }],
+])("a lost create is not confused with another run's, which has %s", async (_, ours, theirs) => {
+  const t = await setUp({ proxied: true });
+  t.proxy.intercept(
+    oncePerWrite(async (_request, { reset }) => {
+      await t.applyAs('fieldwork', configMap('c', theirs));
+      reset();
+    }),
+  );
+  const done = await t.apply(configMap('c', ours));
+  expect(done.step).toMatchObject({ action: 'failed', written: 'unknown' });
+  t.proxy.intercept();
+  await t.undo(done);
+  expect((await t.get(c())).data).toEqual(theirs);
+});
+
+const job = (spec = {}) => {
+  const pod = { restartPolicy: 'Never', containers: [{ name: 'main', image: 'migrate:1' }] };
+  return object('batch/v1', 'Job', 'migrate', { spec: { ...spec, template: { spec: pod } } });
+};
+
+test('a lost create is recognised although the server made up some of its values', async () => {
+  const t = await setUp({ proxied: true });
+  t.proxy.intercept(oncePerWrite(FAULTS['a reset after it lands']));
+  const { steps } = await t.apply([
+    job(),
+    deployment('web'),
+    object('v1', 'Service', 'web', { spec: { type: 'NodePort', ports: [{ port: 80 }] } }),
+    object('v1', 'Secret', 'login', { stringData: { password: 'example' } }),
+  ]);
+  expect(steps.map((step) => [step.action, ...codesOf(step)])).toEqual(
+    Array.from({ length: 4 }, () => ['created']),
+  );
+});
+
+test('a Job that may have run and deleted itself is not created a second time', async () => {
+  const t = await setUp({ proxied: true });
+  const brief = job({ ttlSecondsAfterFinished: 0 });
+  t.proxy.intercept(
+    oncePerWrite(async (_request, { forward, reset }) => {
+      await forward();
+      await t.cluster.request(
+        'DELETE',
+        `/apis/batch/v1/namespaces/${t.namespace}/jobs/migrate?propagationPolicy=Background`,
+      );
+      reset();
+    }),
+  );
+  expect((await t.apply(brief)).step).toMatchObject({ action: 'failed', written: 'unknown' });
+  expect(t.proxy.requests.filter(isWrite)).toHaveLength(1);
+});
+
+test('a run that goes on past errors stops when the cluster no longer answers', async () => {
+  const t = await setUp({ proxied: true });
+  let isDark = false;
+  t.proxy.intercept((request, { reset }) => {
+    isDark ||= isWrite(request);
+    if (isDark) reset();
+  });
+  const many = Array.from({ length: 100 }, (_, n) => configMap(`c${n}`, {}));
+  const { summary } = await t.apply(many, { continueOnError: true });
+  expect(summary).toMatchObject({ stopped: 'failure', counts: { failed: 32, skipped: 68 } });
 });
 
 test("a lost write of a bundle's Lease is not confused with another run's", async () => {
