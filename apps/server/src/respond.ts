@@ -6,6 +6,7 @@ import { Busy } from './limits.ts';
 import { INTERNAL_ERROR, toProblem } from './problem.ts';
 
 const KEEP_ALIVE_MS = 20_000;
+const STALLED_MS = 120_000;
 
 export function sendJson(response: Response, value: unknown): void {
   response.type('application/json').send(stringifyJson(value));
@@ -33,9 +34,13 @@ export async function sendLines(
     for await (const event of events) {
       if (toTheEnd && signal.aborted) continue;
       if (response.write(`${stringifyJson(event)}\n`)) continue;
-      await once(response, 'drain', { signal }).catch((error: unknown) => {
-        if (!toTheEnd) throw error;
-      });
+      // A client that has stopped reading must not keep its share of the memory for ever.
+      const giveUp = setTimeout(() => response.destroy(), STALLED_MS);
+      await once(response, 'drain', { signal })
+        .catch((error: unknown) => {
+          if (!toTheEnd) throw error;
+        })
+        .finally(() => clearTimeout(giveUp));
     }
     response.end();
   } finally {

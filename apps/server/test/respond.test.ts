@@ -38,6 +38,23 @@ test('a client that does not read holds the source back, and one that leaves end
   expect(log.error).not.toHaveBeenCalled();
 });
 
+test('a client that stops reading is given up on', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  let ended = false;
+  const { response } = await streamFrom(async function* () {
+    try {
+      for (;;) yield 'x'.repeat(1_000_000);
+    } finally {
+      ended = true;
+    }
+  });
+  response.on('error', () => {});
+  await vi.advanceTimersByTimeAsync(60_000);
+  expect(ended).toBe(false);
+  await vi.waitUntil(() => (vi.advanceTimersByTime(120_000), ended), { timeout: 10_000 });
+});
+
 test('an error midway delivers the lines so far, and shows the stream as cut', async () => {
   const { response, log } = await streamFrom(async function* () {
     yield { n: 1 };

@@ -11,11 +11,13 @@ export const LIMITS = {
   entries: 6_000_000,
   documentEntries: 2_000_000,
   depth: 200,
-  /** The text that aliases stand for. */
+  /** The text that aliases stand for. A short text is allowed less: see `createBudget`. */
   aliasBytes: 32 * MIB,
   /** Errors, and separately warnings. */
   diagnostics: 1000,
 } as const;
+
+const ALIAS_GROWTH = 10;
 
 const count = (limit: number) => limit.toLocaleString('en-US');
 
@@ -25,7 +27,7 @@ const MESSAGES: Record<keyof typeof LIMITS, string> = {
   entries: `The text is over the limit of ${count(LIMITS.entries)} lines and inline items. Apply it in parts.`,
   documentEntries: `This document is over the limit of ${count(LIMITS.documentEntries)} lines and inline items. Split it with --- lines.`,
   depth: `This is nested deeper than the limit of ${LIMITS.depth} levels.`,
-  aliasBytes: `Aliases expand past the limit of ${LIMITS.aliasBytes / MIB} MiB. Use fewer aliases of aliases.`,
+  aliasBytes: `Aliases expand past the limit of 1 MiB plus ${ALIAS_GROWTH} times the text, and ${LIMITS.aliasBytes / MIB} MiB at most. Use fewer aliases of aliases.`,
   diagnostics: `Reading stopped at the limit of ${count(LIMITS.diagnostics)} errors. Fix those above first.`,
 };
 
@@ -41,6 +43,8 @@ export interface Budget {
   reparsedBytes: number;
 }
 
-export function createBudget(): Budget {
-  return { entries: LIMITS.entries, aliasBytes: LIMITS.aliasBytes, reparsedBytes: 128 * MIB };
+/** A server shares out its memory by the size of requests, so a short text must stay small. */
+export function createBudget(textLength = LIMITS.bytes): Budget {
+  const aliasBytes = Math.min(MIB + ALIAS_GROWTH * textLength, LIMITS.aliasBytes);
+  return { entries: LIMITS.entries, aliasBytes, reparsedBytes: 128 * MIB };
 }

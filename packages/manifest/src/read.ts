@@ -29,10 +29,10 @@ export function readManifestInTurns(
 }
 
 function* readFiles(files: readonly SourceFile[]): Work<Manifest> {
-  const reading = new Reading();
   let bytes = 0;
   const oversized = files.find(({ text }) => (bytes += text.length) > LIMITS.bytes);
   if (oversized) return refused({ ...oversized, text: '' }, overLimit('bytes', 0));
+  const reading = new Reading(createBudget(bytes));
   for (const file of files) {
     try {
       yield* reading.readFile(new Source(file));
@@ -52,8 +52,12 @@ function refused(file: SourceFile, { finding }: Refusal, earlier: Diagnostic[] =
 class Reading {
   readonly objects: ManifestObject[] = [];
   readonly diagnostics: Diagnostic[] = [];
-  readonly #budget: Budget = createBudget();
+  readonly #budget: Budget;
   readonly #counts = { error: 0, warning: 0, info: 0 };
+
+  constructor(budget: Budget) {
+    this.#budget = budget;
+  }
 
   /** Throws a Refusal for a limit. */
   *readFile(source: Source): Work<void> {

@@ -47,7 +47,7 @@ function* withholding(text: string): Work<string | undefined> {
 }
 
 function* secretSplices(text: string): Work<Splice[] | undefined> {
-  const budget = createBudget();
+  const budget = createBudget(text.length);
   const splices: Splice[][] = [];
   let followsSecret = false;
   let mayHoldSecret: boolean | undefined;

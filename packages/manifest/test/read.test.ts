@@ -122,8 +122,8 @@ describe('positions', () => {
 });
 
 describe('limits', () => {
-  const doubling = (use: (name: string) => string) =>
-    Array.from({ length: 40 }, (_, i) => `a${i + 1}: &a${i + 1} ${use(`*a${i}`)}\n`).join('');
+  const doubling = (use: (name: string) => string, length = 40) =>
+    Array.from({ length }, (_, i) => `a${i + 1}: &a${i + 1} ${use(`*a${i}`)}\n`).join('');
   test.for([
     ['32 MiB', () => 'a'.repeat(LIMITS.bytes + 1)],
     ['10,000 objects', () => `${HEAD}---\n`.repeat(LIMITS.objects + 1)],
@@ -135,6 +135,12 @@ describe('limits', () => {
     ],
     ['Aliases', () => `a0: &a0 x\n${doubling((a) => `[${a}, ${a}]`)}`],
     ['Aliases', () => `a0: &a0 {}\n${doubling((a) => `{<<: [${a}, ${a}]}`)}`],
+    ['10 times the text', () => `a0: &a0 {}\n${doubling((a) => `[${a}, ${a}]`, 19)}`],
+    [
+      '10 times the text',
+      () => `a0: &a0 {}\n${doubling((a) => `[${a}, ${a}]`, 12)}---\n`.repeat(99),
+    ],
+    ['6,000,000 lines', () => `${HEAD}${'\n'.repeat(1_900_000)}spec: {}\n---\n`.repeat(4)],
     ['1,000 errors', () => 'words\n---\n'.repeat(5000)],
   ] as const)('%s', ([name, text]) => {
     const { objects, diagnostics } = read(text());
