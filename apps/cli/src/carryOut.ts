@@ -23,10 +23,16 @@ const PHASES = { checking: 'Checking', writing: 'Applying', waiting: 'Waiting' }
 
 async function follow(events: AsyncIterable<StreamEvent>, report: Reporter) {
   let summary: SummaryEvent | undefined;
+  /** A preview has no progress events, so its results are counted. */
+  let preview: { done: number; total: number } | undefined;
   showProgress('Reading the cluster');
   try {
     for await (const event of events) {
-      if (event.type === 'progress') {
+      if (event.type === 'start' && !event.run) {
+        preview = { done: 0, total: event.steps.length };
+      } else if (event.type === 'object' && preview) {
+        showProgress(`${PHASES.checking} ${++preview.done} of ${preview.total}`);
+      } else if (event.type === 'progress') {
         showProgress(`${PHASES[event.phase]} ${event.done} of ${event.total}`);
       } else if (event.type === 'summary') {
         showProgress('');

@@ -32,7 +32,7 @@ Examples:
   fieldwork history                see what was applied
   fieldwork undo last              take it back`;
 
-export async function runProgram(args: string[]): Promise<void> {
+export function createProgram(): Command {
   const program = new Command('fieldwork')
     .description('Preview and apply Kubernetes manifests, and see who owns each field.')
     .version(VERSION)
@@ -43,9 +43,12 @@ export async function runProgram(args: string[]): Promise<void> {
     .addHelpText('after', EXAMPLES);
   addGlobalOptions(program);
   for (const addCommand of commands) addCommand(program);
+  return program;
+}
 
+export async function runProgram(args: string[]): Promise<void> {
   try {
-    await program.parseAsync(args, { from: 'user' });
+    await createProgram().parseAsync(args, { from: 'user' });
   } catch (error) {
     showProgress('');
     if (error instanceof CommanderError) {

@@ -56,3 +56,8 @@ export function showProgress(text: string): void {
   status = printable(text);
   drawStatus(status);
 }
+
+export function withProgress<T>(text: string, work: Promise<T>): Promise<T> {
+  showProgress(text);
+  return work.finally(() => showProgress(''));
+}

@@ -33,8 +33,11 @@ export async function workplace(kubeconfig?: string, files = {}) {
   };
   for (const [name, content] of Object.entries(files)) await write(name, content);
 
-  function start(args: string[], { input = '', env = {} } = {}) {
-    const child = spawn(process.execPath, [join(bundle, 'fieldwork.js'), ...args], {
+  function start(args: string[], { input = '', env = {}, terminal = false } = {}) {
+    const line = [process.execPath, join(bundle, 'fieldwork.js'), ...args];
+    const quoted = line.map((word) => `'${word}'`).join(' ');
+    const [program, ...words] = terminal ? ['script', '-qec', quoted, '/dev/null'] : line;
+    const child = spawn(program, words, {
       cwd: folder,
       env: {
         PATH: process.env.PATH,

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { binaries, sharedCluster } from '@fieldwork/testbed';
 import { expect, test } from 'vitest';
 import { CLUSTER, configMap, deployment, holdingProxy, TOKEN } from '../../server/test/support.ts';
+import { createProgram } from '../src/program.ts';
 import { bundleCommand, workplace } from './command.ts';
 
 bundleCommand();
@@ -31,7 +32,12 @@ test.each([
   });
 });
 
-test.each([[[]], [['serve']], [['apply']], [['diff']], [['history']]])(
+const commandLines = ({ commands }, words = []) => [
+  words,
+  ...commands.flatMap((command) => commandLines(command, [...words, command.name()])),
+];
+
+test.each(commandLines(createProgram()).map((words) => [words]))(
   'the help of %j has examples',
   async (command) => {
     const { code, stdout } = await (await workplace()).run([...command, '--help']);
@@ -39,6 +45,16 @@ test.each([[[]], [['serve']], [['apply']], [['diff']], [['history']]])(
     expect(stdout).toMatch(/Examples:\n {2}fieldwork/);
   },
 );
+
+test('a terminal is shown the progress of a preview and of a run, and a pipe is not', async () => {
+  const manifest = ['a', 'b', 'c'].map((name) => configMap(name)).join('---\n');
+  const { run } = await workplace(cluster.kubeconfig, { 'app.yaml': manifest });
+  const flags = ['-f', 'app.yaml', '-n', await cluster.namespace()];
+  expect((await run(['diff', ...flags])).stderr).not.toContain('Checking');
+  const onTerminal = async (verb) => (await run([verb, ...flags], { terminal: true })).stdout;
+  expect(await onTerminal('diff')).toContain('Checking 2 of 3');
+  expect(await onTerminal('apply')).toMatch(/Checking 3 of 3.*Applying 2 of 3/s);
+});
 
 test('serve makes up a token, prints it once, and never logs it', async () => {
   const files = { 'config.json': '{"logLevel": "debug", "allowedGroups": ["apps"]}' };

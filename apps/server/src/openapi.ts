@@ -1,6 +1,7 @@
 import { problemSchema } from '@fieldwork/api';
 import { z } from 'zod';
 import type { Route } from './route.ts';
+import { PATHS } from './signIn/pages.ts';
 
 export const API_ROOT = '/api/v1';
 
@@ -48,15 +49,36 @@ function operationOf(route: Route) {
   };
 }
 
-const health = {
-  operationId: 'getHealth',
-  summary: 'Whether the server is up.',
-  security: [],
-  responses: { 200: { description: 'It is.' } },
+function open(operationId: string, summary: string, answers: Record<number, string>) {
+  const responses = Object.fromEntries(
+    Object.entries(answers).map(([status, description]) => [status, { description }]),
+  );
+  return { get: { operationId, summary, security: [], responses } };
+}
+
+/** Outside the API, and open to anyone. */
+const OPEN_PATHS = {
+  '/healthz': open('getHealth', 'Whether the server is up.', { 200: 'It is.' }),
+  '/readyz': open('getReadiness', 'Whether it can take requests.', {
+    200: 'It can.',
+    503: 'It is shutting down, or its database does not answer.',
+  }),
+  '/metrics': open('getMetrics', 'Metrics.', { 200: "In Prometheus's text format." }),
+  [PATHS.signIn]: open('signIn', "Starts a browser's sign-in, in team mode.", {
+    302: 'To the issuer, and then to the path in `returnTo`.',
+  }),
+  [PATHS.callback]: open('completeSignIn', 'Where the issuer sends the browser back to.', {
+    302: 'Into Fieldwork, with a session cookie.',
+    400: 'The sign-in is unknown or has expired.',
+  }),
+  [PATHS.signedOut]: open('getSignedOut', 'The page that follows signing out.', {
+    200: 'The page.',
+    302: 'Into Fieldwork, for someone who is signed in.',
+  }),
 };
 
 export function describeApi(routes: Route[], version: string): Record<string, unknown> {
-  const paths: Record<string, object> = { '/healthz': { get: health } };
+  const paths: Record<string, object> = { ...OPEN_PATHS };
   for (const route of routes) {
     const path = API_ROOT + route.path;
     paths[path] = { ...paths[path], [route.method]: operationOf(route) };

@@ -33,12 +33,14 @@ describe('the token', () => {
     const server = await serve(kubeconfig);
     const { paths } = await server.get('/openapi.json');
     expect(Object.keys(paths)).toContain('/api/v1/clusters/{cluster}/apply');
+    const PROBES = ['/healthz', '/readyz', '/metrics'];
+    expect(Object.keys(paths)).toEqual(expect.arrayContaining(PROBES));
     for (const [path, methods] of Object.entries(paths)) {
       const url = server.origin + path.replace('{cluster}', 'sandbox').replace('{id}', '1');
       for (const method of Object.keys(methods)) {
         for (const headers of [{}, { authorization: `${authorization}x` }]) {
           const { status } = await fetch(url, { method, headers });
-          expect(status, `${method} ${path}`).toBe(path === '/healthz' ? 200 : 401);
+          expect(status, `${method} ${path}`).toBe(PROBES.includes(path) ? 200 : 401);
         }
       }
     }

@@ -123,13 +123,14 @@ describe('a session', () => {
     expect((await user.browser.visit(`${team.origin}/auth/signed-out`)).url).toBe(
       `${team.origin}/`,
     );
+    const OPEN = /^\/(healthz|readyz|metrics|auth\/(sign-in|callback|signed-out))$/;
     const { paths } = await user.get('/openapi.json');
     const cookie = [...user.browser.cookies].map((pair) => pair.join('=')).join('; ');
     const { next } = await (await user.request('/session/sign-out', { method: 'POST' })).json();
     expect((await user.browser.visit(team.origin + next)).text).toContain('You are signed out');
     expect([...user.browser.cookies.keys()].join()).not.toContain('fieldwork_session');
 
-    for (const [path, methods] of Object.entries(paths).filter(([path]) => path !== '/healthz')) {
+    for (const [path, methods] of Object.entries(paths).filter(([path]) => !OPEN.test(path))) {
       for (const method of Object.keys(methods)) {
         for (const headers of [{}, { cookie, origin: team.origin }]) {
           const response = await fetch(team.origin + path.replaceAll(/\{\w+\}/g, 'sandbox'), {

@@ -12,7 +12,7 @@ import {
 } from '../planOptions.ts';
 import { printBundle, printBundles } from '../report/bundles.ts';
 import { resultsReporter } from '../report/results.ts';
-import { note, printJson } from '../terminal.ts';
+import { note, printJson, withProgress } from '../terminal.ts';
 
 interface BundleOptions extends GlobalOptions, DeleteOptions {
   namespace?: string;
@@ -44,7 +44,7 @@ function show(name: string, options: BundleOptions): Promise<void> {
   return withCluster(options, async (cluster) => {
     const ref = { name, namespace: options.namespace ?? cluster.namespace };
     const bundle = await withHistory(options, (records) =>
-      inspectBundle(records, targetOf(cluster), ref),
+      withProgress('Comparing its members', inspectBundle(records, targetOf(cluster), ref)),
     );
     if (!bundle) throw new UsageError(`There is no bundle ${name} in ${ref.namespace}.`);
     if (options.output === 'json') printJson(bundle, 2);
@@ -71,7 +71,7 @@ export function addBundlesCommand(program: Command): void {
   const bundles = program
     .command('bundles')
     .description('list bundles, see their drift, or delete one')
-    .addHelpText('after', HELP);
+    .addHelpText('afterAll', HELP);
   const subcommand = (name: string, description: string) =>
     bundles
       .command(name, { isDefault: name === 'list' })

@@ -104,7 +104,7 @@ export function addOwnersCommand(program: Command): void {
     .argument('<object>', OBJECT, kindAndName)
     .option('-n, --namespace <name>', "the object's namespace (default: the context's)", nonEmpty)
     .addOption(outputOption())
-    .addHelpText('after', HELP)
+    .addHelpText('afterAll', HELP)
     .action(async (named: Named) => {
       const options = owners.optsWithGlobals<OwnersOptions>();
       await withCluster(options, (cluster) => showOwners(cluster, named, options));
