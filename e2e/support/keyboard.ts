@@ -12,7 +12,7 @@ function createWalk() {
     const item = document.getElementById(element.getAttribute('aria-activedescendant') ?? '');
     const { nextElementSibling: label, parentElement: parent } = element;
     for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
-    return [element, item, label, parent, parent?.parentElement]
+    return [element, item, ...(item?.children ?? []), label, parent, parent?.parentElement]
       .flatMap((each) => (each ? [getComputedStyle(each), getComputedStyle(each, '::after')] : []))
       .map((style) => [style.outline, style.boxShadow, style.borderColor, style.backgroundColor])
       .join();
@@ -22,7 +22,8 @@ function createWalk() {
       const element = document.activeElement!;
       if (element === document.body) return 'outside';
       // A date has a stop for each of its parts.
-      if (stops.has(element) && element !== [...stops.keys()].at(-1)) return 'again';
+      const isSameDate = element.matches('[type=date]') && element === [...stops.keys()].at(-1);
+      if (stops.has(element) && !isSameDate) return 'again';
       stops.set(element, looks(element));
       return element.closest('.monaco-editor') ? 'editor' : 'control';
     },

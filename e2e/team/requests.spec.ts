@@ -45,6 +45,27 @@ test('a viewer proposes, and a colleague approves a real dry run and applies it'
   );
 });
 
+test('a viewer proposes to take a field that they cannot see', async ({
+  page,
+  signIn,
+  kubectl,
+}) => {
+  await kubectl('create', 'secret', 'generic', 'unseen', '-n', 'shop', '--from-literal=key=old');
+  await signIn('shop-viewer');
+  await paste(page, 'apiVersion: v1\nkind: Secret\nmetadata: {name: unseen}\ndata: {key: bmV3}\n');
+  await button(page, 'Request approval…').click();
+  await page.getByLabel('Take any contested fields').check();
+  await expectAccessible(page);
+  await signIn('shop-lead', await openRequest(page, 'Rotate a key'));
+  await expect(row(page, 'Secret', 'unseen')).toContainText('kubectl-create');
+  await approve(page);
+  await applyButton(page).click();
+  await expectVerdict(page, '1 written.');
+  expect(await kubectl('get', 'secret/unseen', '-n', 'shop', '-ojsonpath={.data.key}')).toBe(
+    'bmV3',
+  );
+});
+
 test('approval lapses with the diff or an edit, and a new revision is announced', async ({
   page,
   signIn,

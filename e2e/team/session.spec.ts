@@ -39,6 +39,24 @@ test('the account says what it may do; drafts are one person’s, and go at sign
   expect((await page.request.get(new URL('/api/v1/session', page.url()).href)).status()).toBe(401);
 });
 
+test('after a session has expired, its work can still be cleared from the browser', async ({
+  page,
+  context,
+  signIn,
+  allowConsoleError,
+}) => {
+  allowConsoleError(/401/);
+  await signIn('shop-dev');
+  await paste(page, configMap('left-behind'));
+  await expectState(page, 'ConfigMap', 'left-behind', 'created');
+  await expect.poll(() => stored(page)).toContain('left-behind');
+  await context.clearCookies();
+  await button(page, 'Refresh the plan').dispatchEvent('click');
+  await button(page, 'Discard and sign out').click();
+  await expect(page.getByRole('heading', { name: 'You are signed out' })).toBeVisible();
+  expect(await stored(page)).not.toContain('left-behind');
+});
+
 test('an expired session leads through sign-in to the same page and draft', async ({
   page,
   context,

@@ -127,6 +127,29 @@ test.each([
   expect((await c.live(c.ns.common, name)).data.a).toBe('theirs');
 });
 
+test('a revision other than the one that was seen is not applied', async () => {
+  const { id, revision: seen } = await shop.ask(map(c.ns.shop, 'seen'));
+  const change = { kind: 'apply', request: { manifest: map(c.ns.shop, 'unseen') } };
+  await shop.post(`/change-requests/${id}/edit`, { change });
+  const { revision } = await lead.approve(id);
+  const press = (n) =>
+    lead.request(`/change-requests/${id}/apply?revision=${n}`, { method: 'POST' });
+  expect((await press(seen)).status).toBe(409);
+  expect(await c.live(c.ns.shop, 'unseen')).toBeUndefined();
+  expect((await run(press(revision))).at(-1).ok).toBe(true);
+});
+
+test('a team is told each reason why it is asked', async () => {
+  const both = (data) => map(c.ns.common, 'one', data.one) + map(c.ns.common, 'two', data.two);
+  await payments.apply({ manifest: both({ one: { a: '1' }, two: { b: '1' } }) });
+  const { id } = await shop.ask(both({ one: { z: '2' }, two: { b: '2' } }), {
+    forceConflicts: true,
+  });
+  expect((await payments.show(id)).needs).toEqual([
+    { from: ['payments'], reason: expect.stringMatching(/sets \.data\.z.* takes \.data\.b/) },
+  ]);
+});
+
 test('approval lapses when the real diff changes, and survives edits beside it', async () => {
   const { id } = await askToTake('moving');
   await payments.approve(id);

@@ -39,6 +39,56 @@ test('a viewer proposes a bundle with a Secret, and then sees all of a run but t
   expect([seen.hidden, seen.hasManifest, seen.bundle.name]).toEqual([undefined, true, 'plain']);
 });
 
+test("a colleague's dry run does not tell a viewer whether they guessed a Secret's value", async () => {
+  const secret = (password) => map(c.ns.shop, 'guessed', { password }, 'Secret');
+  async function guess(password) {
+    const { id } = await viewer.ask(secret(password));
+    const [{ action }] = (await lead.show(id)).steps;
+    const { steps, counts, needs, revision, may, status, isYourTurn } = await viewer.show(id);
+    return { action, told: { steps, counts, needs, revision, may, status, isYourTurn } };
+  }
+  const absent = await guess('right');
+  await shop.write(secret('right'));
+  const [right, wrong] = [await guess('right'), await guess('wrong')];
+  expect([absent, right, wrong].map(({ action }) => action)).toEqual([
+    'created',
+    'unchanged',
+    'configured',
+  ]);
+  expect([absent.told, right.told]).toEqual([wrong.told, wrong.told]);
+});
+
+test("a viewer's proposal is in the inbox of whoever can move it on", async () => {
+  const turns = (id) =>
+    Promise.all(
+      [viewer, lead].map(async ({ get }) =>
+        (await get('/change-requests?show=inbox')).requests.some((each) => each.id === id),
+      ),
+    );
+  await c.cluster.request('POST', `/api/v1/namespaces/${c.ns.shop}/secrets`, {
+    body: { metadata: { name: 'contested' }, data: { password: btoa('old') } },
+  });
+  const manifest = map(c.ns.shop, 'contested', { password: 'new' }, 'Secret');
+  const { id } = await viewer.ask(manifest);
+  expect(await turns(id)).toEqual([false, true]);
+  expect((await lead.show(id)).steps).toMatchObject([{ action: 'conflict' }]);
+  expect(await turns(id)).toEqual([true, false]);
+
+  const change = { kind: 'apply', request: { manifest, forceConflicts: true } };
+  await viewer.post(`/change-requests/${id}/edit`, { change });
+  expect((await lead.approve(id)).may.apply).toBe(true);
+  expect(await turns(id)).toEqual([false, true]);
+  expect((await viewer.show(id)).may.apply).toContain('You cannot apply it');
+});
+
+test('an approver is shown that a deletion leaves dependents behind', async () => {
+  const [{ run }] = await shop.apply({ manifest: map(c.ns.shop, 'orphaning') });
+  const { id } = await open('undo', { run, propagation: 'Orphan' });
+  expect((await lead.show(id)).steps[0].notices).toMatchObject([
+    { code: 'propagation', message: expect.stringContaining('left behind') },
+  ]);
+});
+
 test('a viewer can propose scaling, of which they get no preview', async () => {
   const manifest = (replicas) => deployment({ replicas }).replace('name: web', 'name: scaled');
   const namespace = c.ns.shop;

@@ -39,6 +39,14 @@ export const approvalSchema = verdictSchema.extend({
 });
 export type Approval = z.infer<typeof approvalSchema>;
 
+export const requestRunQuerySchema = z.object({
+  revision: z.coerce
+    .number()
+    .int()
+    .optional()
+    .describe('The revision that was seen. Any other is refused.'),
+});
+
 export const changeRequestStatusSchema = z.enum([
   'open',
   'approved',
@@ -59,9 +67,7 @@ export const changeRequestInfoSchema = z.object({
   createdAt: z.string(),
   updatedAt: z.string(),
   waitingFor: z.array(z.string()).describe('The teams whose approval would help.'),
-  isYourTurn: z
-    .boolean()
-    .describe('The caller can approve it, or asked for it and it is approved.'),
+  isYourTurn: z.boolean().describe('It waits for the caller to review, edit or apply it.'),
   run: z.string().optional(),
 });
 export type ChangeRequestInfo = z.infer<typeof changeRequestInfoSchema>;

@@ -24,6 +24,12 @@ const CONTAINERS = new Map([
   ['PersistentVolumeClaim', { names: ['pvc'], loss: "its volume's data, unless that is retained" }],
 ]);
 
+export const DEPENDENTS = {
+  Background: 'What it owns, such as Pods, is deleted with it.',
+  Foreground: 'What it owns, such as Pods, is deleted first.',
+  Orphan: 'What it owns, such as Pods, is left behind.',
+};
+
 /** What goes with such an object, if it is a container. */
 export const contentsOf = (ref: ObjectRef) => CONTAINERS.get(groupKind(ref))?.loss;
 
@@ -69,7 +75,11 @@ export async function evaluateDeletion(
     outcome: outcome('deleted', 'server', {
       ...describeChanges(live, undefined, withStatus),
       ownership: describeDeletion(live, fieldManager),
-      notices: [...finalizerNotices(live), ...describeWarnings(warnings, { objects: [live] })],
+      notices: [
+        ...propagationNotices(propagation),
+        ...finalizerNotices(live),
+        ...describeWarnings(warnings, { objects: [live] }),
+      ],
     }),
     effect: {
       target,
@@ -84,6 +94,12 @@ export async function evaluateDeletion(
     },
   };
   return guardDeletion(evaluation, ref, confirmDelete);
+}
+
+/** Whoever approves the step sees no other sign of this choice. */
+function propagationNotices(propagation: keyof typeof DEPENDENTS): Diagnostic[] {
+  const message = DEPENDENTS[propagation];
+  return propagation === 'Background' ? [] : [{ severity: 'info', code: 'propagation', message }];
 }
 
 function finalizerNotices(live: JsonObject): Diagnostic[] {

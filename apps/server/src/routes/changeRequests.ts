@@ -103,7 +103,8 @@ export const changeRequestRoutes = [
     method: 'post',
     path: '/change-requests/{id}/apply',
     summary: "Runs an approved request, once, with the caller's rights.",
+    query: api.requestRunQuerySchema,
     response: api.streamEventSchema,
-    handle: (call) => requestsOf(call).apply(call.param('id')),
+    handle: (call) => requestsOf(call).apply(call.param('id'), call.query.revision),
   }),
 ];

@@ -31,6 +31,8 @@ export function useApproval({ kind, planned, rows, blocked, revises }: Options) 
     needs,
     revises,
     isProposal,
+    /** Some step has no preview, and so may have conflicts that the person cannot see. */
+    isBlind: rows.some(lacksRights),
     /** The blocked rows that no approval would get past. */
     obstacles,
     isPossible,

@@ -4,6 +4,7 @@ import { clusterPath } from '../api/client.ts';
 import { isWrite } from '../plan/rows.ts';
 import type { Review } from '../plan/useReview.ts';
 import { INTENTS, objectName } from '../plan/words.ts';
+import { lackOf } from '../team/guardRails.ts';
 import { FormDialog } from './FormDialog.tsx';
 import { requestPath, useRequestHref } from './queries.ts';
 import { approversOf } from './words.ts';
@@ -23,8 +24,16 @@ export function AskDialog({ review }: { review: Review }) {
   const { approval, team, cluster } = review;
   if (!approval?.asking) return null;
   const { asking, needs, revises, isProposal } = approval;
+  const taking = {
+    label: 'Take any contested fields',
+    description:
+      'You have no preview of some objects, so you cannot see their conflicts. Reviewers see what is taken. Without this, a conflict blocks the request.',
+    body: { change: { ...asking, request: { ...asking.request, forceConflicts: true } } },
+  };
+  const mayTake = ['apply', 'undo'].includes(asking.kind) && !lackOf(team, 'force');
   const common = {
     body: { change: asking },
+    option: approval.isBlind && mayTake ? taking : undefined,
     onClose: approval.stopAsking,
     onDone: ({ id }: ChangeRequestDetail) => navigate(requestHref(id)),
   };

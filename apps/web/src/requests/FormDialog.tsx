@@ -1,5 +1,5 @@
 import type { ChangeRequestDetail } from '@fieldwork/api';
-import { Button, Group, Modal, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, Checkbox, Group, Modal, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { getHotkeyHandler } from '@mantine/hooks';
 import { useState, type ReactNode } from 'react';
 import { Callout } from '../shell/index.ts';
@@ -16,6 +16,8 @@ interface Props {
   /** The fields to show, with their first values. They are posted together with `body`. */
   fields?: Texts;
   body?: object;
+  /** A checkbox, and the body to post instead when it is ticked. */
+  option?: { label: string; description: string; body: object };
   path: string;
   /** The request that is acted on. */
   id?: string;
@@ -30,6 +32,8 @@ export function FormDialog({ fields = {}, onDone, onClose, ...props }: Props) {
   const [texts, setTexts] = useState(fields);
   // What is agreed to is what was on the screen when the dialog opened.
   const [body] = useState(props.body);
+  const [option] = useState(props.option);
+  const [isTicked, setTicked] = useState(false);
   const [explanation] = useState(props.children);
   const { mutate, isPending, error } = useRequestAction(props.path, props.id);
   const isReady = texts.title?.trim() !== '';
@@ -37,7 +41,7 @@ export function FormDialog({ fields = {}, onDone, onClose, ...props }: Props) {
   function submit() {
     if (!isReady || isPending) return;
     mutate(
-      { ...body, ...texts, text: texts.text?.trim() || undefined },
+      { ...(isTicked ? option?.body : body), ...texts, text: texts.text?.trim() || undefined },
       {
         onSuccess(request) {
           onClose();
@@ -93,6 +97,14 @@ export function FormDialog({ fields = {}, onDone, onClose, ...props }: Props) {
           )}
           {'text' in texts && (
             <Textarea label="Comment (optional)" data-autofocus {...prose} {...bind('text')} />
+          )}
+          {option && (
+            <Checkbox
+              label={option.label}
+              description={option.description}
+              checked={isTicked}
+              onChange={(event) => setTicked(event.currentTarget.checked)}
+            />
           )}
           {error && (
             <Callout tone="bad" role="alert">

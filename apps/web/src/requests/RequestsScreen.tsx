@@ -8,7 +8,7 @@ import { Failure } from '../ownership/Failure.tsx';
 import { useUrlState } from '../ownership/links.ts';
 import { Tag } from '../ownership/Tag.tsx';
 import { capital, plural } from '../plan/words.ts';
-import { Loading, Placeholder, useTargetHref } from '../shell/index.ts';
+import { Loading, Placeholder, useSession, useTargetHref } from '../shell/index.ts';
 import { LinkRow } from '../shell/LinkRow.tsx';
 import { Page } from '../shell/Page.tsx';
 import { InboxCount } from './InboxCount.tsx';
@@ -42,6 +42,8 @@ function RequestRow({ request }: { request: ChangeRequestInfo }) {
   const requestHref = useRequestHref();
   const { id, title, kind, status, cluster, team, requester, waitingFor, isYourTurn } = request;
   const standing = waitingFor.length > 0 ? `waiting for ${waitingFor.join(', ')}` : status;
+  const isOwn = useSession().user?.name === requester;
+  const task = status === 'approved' ? 'ready to apply' : isOwn ? 'needs your edit' : 'your review';
   return (
     <LinkRow
       href={requestHref(id, cluster)}
@@ -50,7 +52,7 @@ function RequestRow({ request }: { request: ChangeRequestInfo }) {
       caption={[id, KINDS[kind] ?? kind, `${requester}, for ${team}`, cluster].join(' · ')}
       end={<When time={request.createdAt} />}
     >
-      {isYourTurn && <Tag tone="warn">{status === 'open' ? 'your review' : 'ready to apply'}</Tag>}
+      {isYourTurn && <Tag tone="warn">{task}</Tag>}
       <Tag tone={STATUSES[status].tone}>{standing}</Tag>
     </LinkRow>
   );

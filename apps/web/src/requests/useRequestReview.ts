@@ -7,7 +7,8 @@ import { intentOf } from '../plan/words.ts';
 import { requestPath } from './queries.ts';
 
 /** A request's steps as a plan in which nothing can be chosen, and then its run. */
-export function useRequestReview({ id, cluster, kind, steps }: ChangeRequestDetail): Review {
+export function useRequestReview(request: ChangeRequestDetail): Review {
+  const { id, cluster, kind, steps, revision } = request;
   const review = useReview({
     ...NO_PLAN,
     scope: `request ${id}`,
@@ -31,6 +32,7 @@ export function useRequestReview({ id, cluster, kind, steps }: ChangeRequestDeta
     rows,
     counted: rows.filter(isCounted),
     isFixed: true,
-    apply: () => void review.start(requestPath(id, 'apply'), {}, { cluster, plan }),
+    apply: () =>
+      void review.start(requestPath(id, `apply?revision=${revision}`), {}, { cluster, plan }),
   };
 }

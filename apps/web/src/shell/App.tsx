@@ -40,7 +40,7 @@ function SessionGate() {
   return (
     <SessionContext value={data}>
       <Layout isInert={hasEnded} />
-      {hasEnded && <SessionEnded />}
+      {hasEnded && <SessionEnded holdsWork />}
     </SessionContext>
   );
 }

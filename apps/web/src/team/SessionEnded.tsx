@@ -1,14 +1,15 @@
 import { Button, Group, Modal, Text } from '@mantine/core';
 import { queryString } from '../api/client.ts';
+import { leaveEverywhere } from './signOut.ts';
 
 /** Over the page, which stays as it was: a sign-in in another tab brings it back to life. */
-export function SessionEnded() {
+export function SessionEnded({ holdsWork }: { holdsWork?: boolean }) {
   const href = `/auth/sign-in${queryString({ returnTo: location.pathname + location.search })}`;
   return (
     <Modal
       opened
       centered
-      size={480}
+      size={520}
       zIndex={500}
       title={<b>Your session has ended</b>}
       withCloseButton={false}
@@ -20,6 +21,11 @@ export function SessionEnded() {
         those too, or a form that you are filling in, use a new tab and then return to this one.
       </Text>
       <Group justify="end" gap="xs" mt="md">
+        {holdsWork && (
+          <Button size="xs" variant="default" mr="auto" onClick={() => leaveEverywhere()}>
+            Discard and sign out
+          </Button>
+        )}
         <Button component="a" href={href} target="_blank" size="xs" variant="default">
           Sign in with a new tab
         </Button>

@@ -14,9 +14,13 @@ function leave(next: string): void {
 
 tabs.addEventListener('message', ({ data }: MessageEvent<string>) => leave(data));
 
-export async function signOut(): Promise<void> {
-  const { next } = await postJson<{ next: string }>('/session/sign-out', {});
+/** Enough by itself when the session has already ended. */
+export function leaveEverywhere(next = '/auth/signed-out'): void {
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A channel has none.
   tabs.postMessage(next);
   leave(next);
+}
+
+export async function signOut(): Promise<void> {
+  leaveEverywhere((await postJson<{ next: string }>('/session/sign-out', {})).next);
 }

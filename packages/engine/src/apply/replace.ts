@@ -1,7 +1,7 @@
 import { valueAt, withoutValue, withValue, type JsonObject } from '@fieldwork/json';
 import { ApiError } from '@fieldwork/kube';
 import type { Diagnostic } from '@fieldwork/manifest';
-import { guardDeletion } from '../deletion.ts';
+import { DEPENDENTS, guardDeletion } from '../deletion.ts';
 import { changesBetween, describeChanges } from '../describe/changes.ts';
 import { describeWarnings } from '../describe/failure.ts';
 import { allocations, withoutInvented } from '../describe/invented.ts';
@@ -11,12 +11,6 @@ import { dryRun, effectOn, errorSubject, type ApplyContext } from './context.ts'
 import { aliasFor, dryRunElsewhere } from './elsewhere.ts';
 import { refused } from './refused.ts';
 import type { Subject } from './subjects.ts';
-
-const DEPENDENTS = {
-  Background: 'What it owns, such as Pods, is deleted with it.',
-  Foreground: 'What it owns, such as Pods, is deleted first.',
-  Orphan: 'What it owns, such as Pods, is left behind.',
-};
 
 export function mayReplace({ request }: ApplyContext, { id }: Subject): boolean {
   const { replaceImmutable = false, subresource } = request;

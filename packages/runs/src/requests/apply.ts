@@ -1,22 +1,22 @@
 import type { StreamEvent } from '@fieldwork/api';
 import { Denied } from '../errors.ts';
-import type { Desk } from './desk.ts';
-import { seesWhole } from './present.ts';
+import { requireRevision, type Desk } from './desk.ts';
 import { after } from './state.ts';
 
 /** Runs an approved request, once, with the caller's rights and under its requester's team. */
-export async function* applyRequest(desk: Desk, id: string): AsyncGenerator<StreamEvent> {
+export async function* applyRequest(
+  desk: Desk,
+  id: string,
+  revision: number | undefined,
+): AsyncGenerator<StreamEvent> {
   const found = await desk.find(id);
   const { state: checked, look } = await desk.refresh(found);
-  const reviewer = await desk.require('apply', checked);
-  // Found out now, this does not use the request up.
-  if (look?.gap) {
-    const why = seesWhole(checked, reviewer) ? look.gap : 'It has objects that you may not read.';
-    throw new Denied('forbidden', `You cannot apply it. ${why}`);
-  }
+  // A lack of rights that is found out now does not use the request up.
+  await desk.require('apply', checked, look);
   const { user } = desk.caller;
   const state = await desk.update(id, async (current) => {
     await desk.require('apply', current);
+    if (revision !== undefined) requireRevision(current, revision);
     if (current.edition !== found.state.edition)
       throw new Denied('conflict', 'The request has just been edited.');
     return after({ ...current, status: 'applied' });

@@ -8,7 +8,7 @@ import { storableRequest } from '../change.ts';
 import { Denied } from '../errors.ts';
 import { chooseTeam } from '../teams/guardRails.ts';
 import { applyRequest } from './apply.ts';
-import { Desk, type RequestServices } from './desk.ts';
+import { Desk, requireRevision, type RequestServices } from './desk.ts';
 import { infoFor, seesManifest, summaryOf } from './present.ts';
 import { lookAt } from './reconcile.ts';
 import { after, isUnverified, obstacleIn, withoutApprovals, type RequestState } from './state.ts';
@@ -62,7 +62,8 @@ export class ChangeRequests {
 
   /** A pending request is dry-run afresh, with the caller's rights. */
   async show(id: string): Promise<api.ChangeRequestDetail> {
-    return this.desk.present((await this.desk.refresh(await this.desk.find(id))).state);
+    const { state, look } = await this.desk.refresh(await this.desk.find(id));
+    return this.desk.present(state, look);
   }
 
   async manifest(id: string): Promise<api.ChangeRequestManifest> {
@@ -107,22 +108,18 @@ export class ChangeRequests {
   }
 
   async approve(id: string, { revision, text }: api.Approval) {
-    await this.desk.refresh(await this.desk.find(id));
+    const { look } = await this.desk.refresh(await this.desk.find(id));
     const { user } = this.desk.caller;
     const approve = async (state: RequestState) => {
       const reviewer = await this.desk.require('approve', state);
-      if (state.revision !== revision)
-        throw new Denied(
-          'conflict',
-          'The request or its diff has changed since you saw it. Review it again.',
-        );
+      requireRevision(state, revision);
       const teams = this.desk.teamsAsked(state, reviewer);
       return after(
         { ...state, approvals: [...state.approvals, { user, teams }] },
         { type: 'approved', user, teams, text },
       );
     };
-    return this.desk.present(await this.desk.update(id, approve));
+    return this.desk.present(await this.desk.update(id, approve), look);
   }
 
   async close(id: string, how: 'reject' | 'withdraw', text: string | undefined) {
@@ -136,8 +133,8 @@ export class ChangeRequests {
     return this.desk.present(await this.desk.update(id, close));
   }
 
-  apply(id: string): AsyncGenerator<api.StreamEvent> {
-    return applyRequest(this.desk, id);
+  apply(id: string, revision?: number): AsyncGenerator<api.StreamEvent> {
+    return applyRequest(this.desk, id, revision);
   }
 
   private async propose(cluster: Cluster, change: api.ProposedChange) {

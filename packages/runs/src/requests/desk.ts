@@ -32,6 +32,12 @@ export interface RequestServices {
 const notFound = () =>
   new Denied('not-found', 'There is no such change request, or none that you may see.');
 
+export function requireRevision(state: RequestState, seen: number): void {
+  if (state.revision === seen) return;
+  const message = 'The request or its diff has changed since you saw it. Review it again.';
+  throw new Denied('conflict', message);
+}
+
 /** One caller's access to the stored requests: what they may see, and what they may do. */
 export class Desk {
   readonly services: RequestServices;
@@ -90,8 +96,9 @@ export class Desk {
   async require(
     power: keyof api.ChangeRequestDetail['may'],
     state: RequestState,
+    look?: Look,
   ): Promise<Reviewer> {
-    const reviewer = await this.reviewerOf(state);
+    const reviewer = { ...(await this.reviewerOf(state)), gap: look?.gap };
     const verdict = powersOver(state, reviewer)[power];
     if (verdict === true) return reviewer;
     throw new Denied(isPending(state) ? 'forbidden' : 'conflict', verdict);
@@ -111,8 +118,8 @@ export class Desk {
     };
   }
 
-  async present(state: RequestState): Promise<api.ChangeRequestDetail> {
-    return detailFor(state, await this.reviewerOf(state));
+  async present(state: RequestState, look?: Look): Promise<api.ChangeRequestDetail> {
+    return detailFor(state, { ...(await this.reviewerOf(state)), gap: look?.gap });
   }
 
   clusterOf({ cluster: name }: RequestState): Cluster {

@@ -18,9 +18,15 @@ export interface Reviewer {
   teams: string[];
   /** The ids of the steps that they may read in the cluster. */
   readable: Set<string>;
+  /** Why their own dry run, if they made one, did not show the whole of the real diff. */
+  gap?: string;
 }
 
-export type Summary = Omit<ChangeRequestInfo, 'isYourTurn'>;
+export interface Summary extends Omit<ChangeRequestInfo, 'isYourTurn'> {
+  isBlocked?: boolean;
+  /** Its requester may not make the change. */
+  isProposal?: boolean;
+}
 
 export function summaryOf(state: RequestState): Summary {
   const { id, title, kind, status, cluster, team, requester, createdAt, updatedAt, run } = state;
@@ -36,18 +42,20 @@ export function summaryOf(state: RequestState): Summary {
     updatedAt,
     run,
     waitingFor: waitingFor(state),
+    isBlocked: isPending(state) && obstacleIn(state.steps) !== undefined,
+    isProposal: state.unverified.length > 0,
   };
 }
 
 export function infoFor(
-  summary: Summary,
+  { isBlocked, isProposal, ...info }: Summary,
   { user, teams }: Omit<Reviewer, 'readable'>,
 ): ChangeRequestInfo {
-  const isYourTurn =
-    summary.requester === user
-      ? summary.status === 'approved'
-      : summary.waitingFor.some((team) => teams.includes(team));
-  return { ...summary, isYourTurn };
+  const isOwn = info.requester === user;
+  const isApplier = isProposal ? !isOwn && teams.includes(info.team) : isOwn;
+  const isAsked = !isOwn && info.waitingFor.some((team) => teams.includes(team));
+  const isYourTurn = isBlocked ? isOwn : info.status === 'approved' ? isApplier : isAsked;
+  return { ...info, isYourTurn };
 }
 
 export const involvedTeams = (state: RequestState) => [
@@ -99,7 +107,9 @@ export function powersOver(state: RequestState, reviewer: Reviewer): ChangeReque
   const asApplier =
     closed ??
     (isInvolved(state, reviewer) ? undefined : 'None of your teams is involved.') ??
-    (state.status === 'approved' ? undefined : unapproved);
+    (state.status === 'approved' ? undefined : unapproved) ??
+    (reviewer.gap &&
+      `You cannot apply it. ${seesWhole(state, reviewer) ? reviewer.gap : 'It has objects that you may not read.'}`);
   return {
     approve: asApprover ?? whyNotApprove(state, reviewer) ?? true,
     reject: asApprover ?? true,
@@ -109,7 +119,7 @@ export function powersOver(state: RequestState, reviewer: Reviewer): ChangeReque
   };
 }
 
-export const seesWhole = (state: RequestState, { user, readable }: Reviewer) =>
+const seesWhole = (state: RequestState, { user, readable }: Reviewer) =>
   state.requester === user || state.steps.every(({ id }) => readable.has(id));
 
 export const seesManifest = (state: RequestState, reviewer: Reviewer) =>
@@ -124,13 +134,40 @@ function secretKeysOf({ diff, changes, action }: ObjectEvent): string[] {
   );
 }
 
+/** Someone else's `unchanged` would tell a requester that their guess at a value was right. */
+function withoutVerdict(step: ObjectEvent): ObjectEvent {
+  if (!['created', 'configured', 'unchanged'].includes(step.action)) return withoutContent(step);
+  const message = 'You may not read this object, so you are not told whether it exists or differs.';
+  return {
+    ...withoutContent(step),
+    action: 'configured',
+    verification: 'schema',
+    proposalOnly: true,
+    notices: [{ severity: 'info', code: 'unreadable', message }],
+  };
+}
+
+const MAX_REASONS = 5;
+
+function inWords(reasons: string[]): string {
+  const distinct = [...new Set(reasons)];
+  const more = distinct.length - MAX_REASONS;
+  return distinct.slice(0, MAX_REASONS).join(' ') + (more > 0 ? ` And ${more} more.` : '');
+}
+
 export function detailFor(state: RequestState, reviewer: Reviewer): ChangeRequestDetail {
   const { readable } = reviewer;
   const isOwn = state.requester === reviewer.user;
   const asked = new Set(isOwn ? [] : needsFor(state, reviewer).flatMap((need) => need.steps));
+  const shown = (step: ObjectEvent) => {
+    if (readable.has(step.id)) return step;
+    return isOwn && state.unverified.includes(step.id)
+      ? withoutVerdict(step)
+      : withoutContent(step);
+  };
   const steps = state.steps
     .filter((step) => isOwn || readable.has(step.id) || (asked.has(step) && isJudgedByName(step)))
-    .map((step, index) => ({ ...(readable.has(step.id) ? step : withoutContent(step)), index }));
+    .map((step, index) => ({ ...shown(step), index }));
   // But for a deletion's, a reason names a field of the object.
   const mayTellWhy = ({ id, action }: ObjectEvent) =>
     readable.has(id) || (action === 'deleted' && steps.some((step) => step.id === id));
@@ -138,10 +175,14 @@ export function detailFor(state: RequestState, reviewer: Reviewer): ChangeReques
     ...infoFor(summaryOf(state), reviewer),
     description: state.description,
     revision: state.revision,
-    needs: needsOf(state).map(({ from, reason, approvedBy, steps: [first] }) => ({
+    needs: needsOf(state).map(({ from, reasons, approvedBy }) => ({
       from,
       approvedBy,
-      reason: first && mayTellWhy(first) ? reason : 'It concerns an object that you may not read.',
+      reason: inWords(
+        reasons.map(({ step, reason }) =>
+          mayTellWhy(step) ? reason : 'It concerns an object that you may not read.',
+        ),
+      ),
     })),
     steps,
     counts: countsOf(steps),

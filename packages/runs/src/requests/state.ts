@@ -23,8 +23,9 @@ export interface RequestState extends Omit<ChangeRequestInfo, 'waitingFor' | 'is
   activity: Activity[];
 }
 
-export interface Need extends ApprovalNeed {
+export interface Need extends Pick<ApprovalNeed, 'from'> {
   steps: ObjectEvent[];
+  reasons: { step: ObjectEvent; reason: string }[];
   approvedBy?: string;
 }
 
@@ -57,8 +58,9 @@ export function needsOf({ team, steps, unverified, approvals }: RequestState): N
       const approvedBy = approvals.find(({ teams }) =>
         teams.some((name) => need.from.includes(name)),
       )?.user;
-      const known = needs.get(key) ?? { ...need, steps: [], approvedBy };
+      const known = needs.get(key) ?? { from: need.from, steps: [], reasons: [], approvedBy };
       known.steps.push(step);
+      known.reasons.push({ step, reason: need.reason });
       needs.set(key, known);
     }
   }
