@@ -1,6 +1,7 @@
 import { configMap } from './apply/manifests.ts';
 import { applyButton, expectVerdict, kubectlIn } from './apply/screen.ts';
 import { expect, expectAccessible, paste, test } from './support/fixtures.ts';
+import { expectUsableByKeyboard } from './support/keyboard.ts';
 
 test('someone who may not list namespaces types theirs, and applies there', async ({
   page,
@@ -40,6 +41,22 @@ test('an unknown cluster or page is named as such', async ({ page, open }) => {
   await expectAccessible(page);
   await page.getByRole('link', { name: 'Go to Apply' }).click();
   await expect(applyButton(page)).toBeDisabled();
+});
+
+test('every tab is reached and walked by keyboard alone', async ({ page, open }) => {
+  await open('/?namespace=demo');
+  const landmarks = {
+    Ownership: 'Who manages demo',
+    History: 'All clusters',
+    Bundles: 'All namespaces',
+    Templates: 'Web service',
+    Apply: 'Paste YAML or JSON',
+  };
+  for (const [name, text] of Object.entries(landmarks)) {
+    await page.getByRole('banner').getByRole('link', { name, exact: true }).press('Enter');
+    await expect(page.getByText(text, { exact: true }).first()).toBeVisible();
+    await expectUsableByKeyboard(page);
+  }
 });
 
 test('the chosen theme survives a reload', async ({ page, open }) => {

@@ -1,6 +1,7 @@
+import { secret } from '../apply/manifests.ts';
 import { expectState } from '../apply/screen.ts';
 import { button, link, tab } from '../history/screen.ts';
-import { expect } from '../support/fixtures.ts';
+import { expect, paste } from '../support/fixtures.ts';
 import { account, field, openRequest, region, test } from '../team/demo.ts';
 import { shoot } from './shoot.ts';
 
@@ -47,4 +48,20 @@ test('a plan that needs approval, its request, and the inbox', async ({ page, si
   await button(page, 'Comment').click();
   await expect(region(page, 'Timeline').getByRole('listitem')).toHaveCount(2);
   await shoot(page, 'team-request');
+
+  await signIn('shop-viewer');
+  await paste(page, secret('payments', 'example'));
+  await button(page, 'Request approval…').click();
+  await shoot(page, 'team-proposal');
+});
+
+test('a session that has ended', async ({ page, context, signIn, allowConsoleError }) => {
+  allowConsoleError(/401/);
+  await signIn('shop-dev');
+  await paste(page, secret('payments', 'example'));
+  await expectState(page, 'Secret', 'payments', 'created');
+  await context.clearCookies();
+  await button(page, 'Refresh the plan').dispatchEvent('click');
+  await expect(link(page, 'Sign in again')).toBeVisible();
+  await shoot(page, 'team-session-ended');
 });

@@ -40,6 +40,8 @@ test('a viewer proposes, and a colleague approves a real dry run and applies it'
   await approve(page);
   await applyButton(page).click();
   await expectVerdict(page, '1 written.');
+  await page.reload();
+  await expectVerdict(page, '1 written.');
   expect(await kubectl('get', 'cm/proposed', '-n', 'shop', '-ojsonpath={.data.colour}')).toBe(
     'blue',
   );

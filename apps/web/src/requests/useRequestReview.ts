@@ -3,14 +3,18 @@ import { useMemo } from 'react';
 import { isCounted, planRows } from '../plan/rows.ts';
 import { STARTING, type StreamState } from '../plan/stream.ts';
 import { NO_PLAN, useReview, type Review } from '../plan/useReview.ts';
+import { useRunInUrl } from '../plan/useShownRun.ts';
 import { intentOf } from '../plan/words.ts';
 import { requestPath } from './queries.ts';
 
 /** A request's steps as a plan in which nothing can be chosen, and then its run. */
 export function useRequestReview(request: ChangeRequestDetail): Review {
   const { id, cluster, kind, steps, revision } = request;
+  const inUrl = useRunInUrl();
   const review = useReview({
     ...NO_PLAN,
+    // No other run may be shown under this request's title.
+    address: { ...inUrl, id: inUrl.id === request.run ? inUrl.id : undefined },
     scope: `request ${id}`,
     cluster,
     intent: intentOf(kind),
