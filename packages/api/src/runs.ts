@@ -27,7 +27,11 @@ export const runInfoSchema = z.object({
   status: runStatusSchema.describe('`interrupted`: its process ended before the run did.'),
   user: z.string(),
   source: z.enum(['page', 'api', 'command']),
-  cluster: z.object({ name: z.string(), server: z.string() }),
+  cluster: z.object({
+    name: z.string(),
+    server: z.string(),
+    authority: z.string().optional().describe('A digest of its certificate authority.'),
+  }),
   startedAt: z.string(),
   finishedAt: z.string().optional().describe('For an interrupted run, its last sign of life.'),
   cancelledBy: z.string().optional().describe('Who asked to cancel it.'),

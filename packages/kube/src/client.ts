@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { Caches, type Cache } from './caches.ts';
 import { Connection } from './connection.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -17,6 +18,15 @@ export function createCluster(
   const caches = new Caches();
   return {
     ...description,
+    authority() {
+      try {
+        const { ca } = connect().endpoint;
+        return ca && createHash('sha256').update(ca.replaceAll(/\s/g, '')).digest('base64url');
+      } catch {
+        // A broken context says what is wrong with it when it is used.
+        return undefined;
+      }
+    },
     client: (identity) => createClient(new Session(connect, identity), caches.of(identity)),
     close: () => connection?.close(),
   };

@@ -148,6 +148,8 @@ export interface Cluster {
   server: string;
   /** The context's namespace, else `default`. */
   namespace: string;
+  /** A digest of the certificate authority that the context trusts, if it names one. */
+  authority(): string | undefined;
   /** Clients share the cluster's connections, and those of one identity a discovery cache. */
   client(identity?: Identity): KubeClient;
   close(): void;

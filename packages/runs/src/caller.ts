@@ -42,9 +42,17 @@ export function localUser(): string {
   }
 }
 
-/** A cluster on this machine, or a tunnel to one, gets another port now and then. */
-export function isOn({ cluster: was }: RunInfo, cluster: Cluster): boolean {
-  const place = (server: string) =>
-    server.replace(/(?<=\/\/(127\.0\.0\.1|localhost|\[::1\])):\d+/, '');
-  return was.name === cluster.name && place(was.server) === place(cluster.server);
+const LOOPBACK = /^https:\/\/(127\.0\.0\.1|localhost|\[::1\])(:\d+)?(?=\/|$)/;
+
+/**
+ * On this machine a port says little: a sandbox or a tunnel gets another now and then, and the old
+ * one may lead elsewhere. There, a cluster is known by its certificate authority.
+ */
+export function isOn({ cluster: was }: Pick<RunInfo, 'cluster'>, cluster: Cluster): boolean {
+  if (was.name !== cluster.name) return false;
+  const servers = [was.server, cluster.server];
+  const authority = servers.every((server) => LOOPBACK.test(server)) && cluster.authority();
+  if (!authority || !was.authority) return was.server === cluster.server;
+  const [before, now] = servers.map((server) => server.replace(LOOPBACK, ''));
+  return was.authority === authority && before === now;
 }

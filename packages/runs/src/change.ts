@@ -72,7 +72,8 @@ function undoable(id: string, run: RunInfo | undefined, cluster: Cluster): RunIn
     throw new Refusal('not-allowed', `Run ${id} changed objects that you may not read.`);
   if (isOn(run, cluster)) return run;
   const [was, is] = [run.cluster, cluster].map(({ name, server }) => `${name} (${server})`);
-  throw refuse(`Run ${id} changed the cluster ${was}, so it cannot be undone on ${is}.`);
+  const why = was === is ? ', which now has another certificate authority' : '';
+  throw refuse(`Run ${id} changed the cluster ${was}, so it cannot be undone on ${is}${why}.`);
 }
 
 /** What history shows of a request. Text in which Secrets cannot be found for sure is left out. */

@@ -91,7 +91,7 @@ export function createRunner(installation: Installation, history: History, log?:
     const { user, source } = caller;
     const teamwork = { team: mandate?.team, changeRequest: mandate?.approval?.request };
     const about = { kind: change.kind, user, source, ...teamwork };
-    const where = { name: cluster.name, server: cluster.server };
+    const where = { name: cluster.name, server: cluster.server, authority: cluster.authority() };
     const begun = (async () => {
       const whole =
         change.kind === 'apply' && links.bundle

@@ -96,11 +96,16 @@ async function createChangeRequests({ schema }: Kysely<unknown>): Promise<void> 
   for (const statement of statements) await statement.execute();
 }
 
+async function addAuthority({ schema }: Kysely<unknown>): Promise<void> {
+  await schema.alterTable('runs').addColumn('authority', 'text').execute();
+}
+
 /** Run in name order. A released migration is never edited: add another. */
 const migrations: Record<string, Migration> = {
   '0001-runs': { up: createRuns },
   '0002-sessions': { up: createSessions },
   '0003-change-requests': { up: createChangeRequests },
+  '0004-cluster-authority': { up: addAuthority },
 };
 
 export async function migrate(db: Database): Promise<void> {

@@ -73,7 +73,7 @@ export function runInfoOf(row: RunRow): RunInfo {
     status: row.status,
     user: row.user_name,
     source: row.source,
-    cluster: { name: row.cluster, server: row.server },
+    cluster: { name: row.cluster, server: row.server, authority: row.authority ?? undefined },
     bundle: row.bundle_name
       ? { namespace: row.bundle_namespace ?? '', name: row.bundle_name }
       : undefined,

@@ -12,6 +12,7 @@ export interface RunRow {
   source: RunInfo['source'];
   cluster: string;
   server: string;
+  authority: string | null;
   bundle_namespace: string | null;
   bundle_name: string | null;
   undoes: string | null;

@@ -33,6 +33,7 @@ export async function createRun(db: Database, run: NewRun, first: Entry): Promis
         source: run.source,
         cluster: run.cluster.name,
         server: run.cluster.server,
+        authority: run.cluster.authority,
         bundle_namespace: run.bundle?.namespace,
         bundle_name: run.bundle?.name,
         undoes: run.undoes,
