@@ -23,7 +23,8 @@ export function useApproval({ kind, planned, rows, blocked, revises }: Options) 
   const [asking, setAsking] = useState<ProposedChange>();
   const needs = rows.flatMap(({ result }) => result?.approvals ?? []);
   const isUnchecked = rows.some(({ result }) => result?.proposalOnly);
-  const isProposal = isUnchecked || rows.some(lacksRights);
+  const isBlind = rows.some(lacksRights);
+  const isProposal = isUnchecked || isBlind;
   const obstacles = blocked.filter((row) => !lacksRights(row));
   const isPossible = !!planned && obstacles.length === 0 && (isProposal || rows.some(isWrite));
   return {
@@ -32,7 +33,7 @@ export function useApproval({ kind, planned, rows, blocked, revises }: Options) 
     revises,
     isProposal,
     /** Some step has no preview, and so may have conflicts that the person cannot see. */
-    isBlind: rows.some(lacksRights),
+    isBlind,
     /** The blocked rows that no approval would get past. */
     obstacles,
     isPossible,

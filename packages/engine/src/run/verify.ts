@@ -69,9 +69,10 @@ export function showsWrite(
   const us = { manager: fieldManager, operation: 'Apply', apiVersion: '', subresource } as const;
   const ownsAsPlanned = fieldsOf(entries, us).equals(fieldsOf(wanted, us));
   if (!before) {
-    // Someone else's run may have created it, under the same manager's name.
-    if (expected && !holds(current, expected, false)) return false;
-    if (completes && expected && !isBody && !ownsAsPlanned) return false;
+    if (expected && !isBody) {
+      // Someone else's run may have created it, under the same manager's name.
+      if (!holds(current, expected, false) || (completes && !ownsAsPlanned)) return false;
+    }
     // An object with nothing but a name, as a Namespace or an account often is, has no manager.
     const isBare = entries.length === 0 && wanted.length === 0;
     return isBare || entries.some(({ owner }) => owner.manager === fieldManager);

@@ -1,7 +1,8 @@
+import { withValue } from '@fieldwork/json';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { codesOf, isWrite, setUp } from '../harness.ts';
-import { configMap, deployment, object, widgets } from '../objects.ts';
+import { configMap, deployment, job, object, secret, widgets } from '../objects.ts';
 import { expireCredential, FAULTS, never, oncePerWrite, release } from './support.ts';
 
 const c = (a) => configMap('c', { a });
@@ -94,19 +95,14 @@ test.each([
   expect((await t.get(c())).data).toEqual(theirs);
 });
 
-const job = (spec = {}) => {
-  const pod = { restartPolicy: 'Never', containers: [{ name: 'main', image: 'migrate:1' }] };
-  return object('batch/v1', 'Job', 'migrate', { spec: { ...spec, template: { spec: pod } } });
-};
-
 test('a lost create is recognised although the server made up some of its values', async () => {
   const t = await setUp({ proxied: true });
   t.proxy.intercept(oncePerWrite(FAULTS['a reset after it lands']));
   const { steps } = await t.apply([
-    job(),
+    job('migrate'),
     deployment('web'),
     object('v1', 'Service', 'web', { spec: { type: 'NodePort', ports: [{ port: 80 }] } }),
-    object('v1', 'Secret', 'login', { stringData: { password: 'example' } }),
+    secret('login', { stringData: { password: 'example' } }),
   ]);
   expect(steps.map((step) => [step.action, ...codesOf(step)])).toEqual(
     Array.from({ length: 4 }, () => ['created']),
@@ -115,7 +111,7 @@ test('a lost create is recognised although the server made up some of its values
 
 test('a Job that may have run and deleted itself is not created a second time', async () => {
   const t = await setUp({ proxied: true });
-  const brief = job({ ttlSecondsAfterFinished: 0 });
+  const brief = withValue(job('migrate'), ['spec', 'ttlSecondsAfterFinished'], 0);
   t.proxy.intercept(
     oncePerWrite(async (_request, { forward, reset }) => {
       await forward();

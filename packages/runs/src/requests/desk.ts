@@ -98,7 +98,7 @@ export class Desk {
     state: RequestState,
     look?: Look,
   ): Promise<Reviewer> {
-    const reviewer = { ...(await this.reviewerOf(state)), gap: look?.gap };
+    const reviewer = await this.reviewerOf(state, look);
     const verdict = powersOver(state, reviewer)[power];
     if (verdict === true) return reviewer;
     throw new Denied(isPending(state) ? 'forbidden' : 'conflict', verdict);
@@ -109,17 +109,18 @@ export class Desk {
     return this.teams.filter((team) => asked.includes(team));
   }
 
-  async reviewerOf({ cluster: name, steps }: RequestState): Promise<Reviewer> {
+  async reviewerOf({ cluster: name, steps }: RequestState, look?: Look): Promise<Reviewer> {
     const cluster = this.services.clusters.find((each) => each.name === name);
     return {
       user: this.caller.user,
       teams: this.teams,
       readable: await this.sight.readable(cluster, steps),
+      gap: look?.gap,
     };
   }
 
   async present(state: RequestState, look?: Look): Promise<api.ChangeRequestDetail> {
-    return detailFor(state, { ...(await this.reviewerOf(state)), gap: look?.gap });
+    return detailFor(state, await this.reviewerOf(state, look));
   }
 
   clusterOf({ cluster: name }: RequestState): Cluster {
