@@ -1,4 +1,5 @@
 import { defineConfig, type Plugin } from 'vite';
+import { sharedShapes } from './scripts/sharedShapes.ts';
 
 // Each of these is a chunk, which is loaded when one of its exports is first used. So none may be
 // imported for a side effect. A chunk also takes those of its imports that no earlier one has.
@@ -55,7 +56,7 @@ const markAsCommonJs = (): Plugin => ({
 // Bundles the command, server and library, so that an install needs no workspace and starts quickly.
 export default defineConfig({
   publicDir: false,
-  plugins: [loadOnFirstUse(), markAsCommonJs()],
+  plugins: [loadOnFirstUse(), sharedShapes(), markAsCommonJs()],
   // libsql is native. Vite is loaded only by the development server, which runs from source.
   ssr: { noExternal: true, external: ['libsql', 'vite'] },
   build: {

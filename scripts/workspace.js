@@ -64,7 +64,9 @@ function* filesUnder(folder) {
 function sourceFingerprint() {
   const files = [
     ...['apps', 'packages'].flatMap((folder) => [...filesUnder(join(root, folder))]),
-    ...['package.json', 'pnpm-lock.yaml', 'vite.server.config.ts'].map((file) => join(root, file)),
+    ...['package.json', 'pnpm-lock.yaml', 'vite.server.config.ts', 'scripts/sharedShapes.ts'].map(
+      (file) => join(root, file),
+    ),
   ];
   const hash = createHash('sha256');
   for (const file of files) {

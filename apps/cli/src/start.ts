@@ -17,7 +17,7 @@ function tuneRuntime(): void {
   setFlagsFromString('--semi-space-growth-factor=16');
   // Node 20 optimises so early that compiling takes a quarter of a large preview's processor time.
   // Later versions have a cheaper compiler for such code, and lack this flag.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000');
   // V8 would drop the code that ran only at the start, and the cache would then lack it.
   setFlagsFromString('--no-flush-bytecode');
 }

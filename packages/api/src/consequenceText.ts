@@ -42,7 +42,9 @@ export function summarise(consequences: readonly ConsequenceEvent[]): SummaryPar
     );
     const count = members.reduce((sum, { pods = 0 }) => sum + (isOfPods ? pods : 1), 0);
     if (count === 0) return [];
-    const text = `${count.toLocaleString('en-US')} ${WORDS[group][count === 1 ? 0 : 1]}`;
+    // The first use of a locale takes as long as a small preview.
+    const number = count < 1000 ? count : count.toLocaleString('en-US');
+    const text = `${number} ${WORDS[group][count === 1 ? 0 : 1]}`;
     return { group, text, ids: [...new Set(members.map(({ id }) => id))] };
   });
 }

@@ -9,7 +9,14 @@ import {
   pathId,
   readManagedFields,
 } from '@fieldwork/fields';
-import { canonicalJson, isObject, omit, type Json, type JsonObject } from '@fieldwork/json';
+import {
+  canonicalJson,
+  isEqual,
+  isObject,
+  omit,
+  type Json,
+  type JsonObject,
+} from '@fieldwork/json';
 import { uidOf, writerOf } from '@fieldwork/relations';
 import type { Environment } from './environment.ts';
 import { evaluateOrFail } from './evaluation.ts';
@@ -72,10 +79,8 @@ function fingerprintFrom(
   { id, isDeferred, cluster, fingerprintKey, portable, ...outcome }: Facts,
 ): string {
   const needsKey = !portable || bindsSecretValues(effect);
-  const sign = (value: Json) =>
-    createHmac('sha256', needsKey ? fingerprintKey : '')
-      .update(canonicalJson(value))
-      .digest('base64url');
+  const key = needsKey ? fingerprintKey : NO_KEY;
+  const sign = (value: Json) => signature(key, value);
   const { ownership } = outcome;
   const controllers =
     outcome.action === 'replaced' ? controllersFields(effect.live) : FieldSet.empty;
@@ -111,7 +116,21 @@ function fingerprintFrom(
     effect.live || !effect.expected
       ? effect.changes.map(({ path, after }) => [pathId(path), after ?? null])
       : contentOf(effect.expected, { status: effect.withStatus });
-  return `${intent}.${sign(values)}`;
+  return `${intent}.${isEqual(values, []) ? signatureOfNoValues(key) : sign(values)}`;
+}
+
+const NO_KEY = new Uint8Array();
+
+const signature = (key: Uint8Array, value: Json) =>
+  createHmac('sha256', key).update(canonicalJson(value)).digest('base64url');
+
+const ofNoValues = new WeakMap<Uint8Array, string>();
+
+/** Most steps of a large plan change nothing, and so share this. */
+function signatureOfNoValues(key: Uint8Array): string {
+  const known = ofNoValues.get(key) ?? signature(key, []);
+  ofNoValues.set(key, known);
+  return known;
 }
 
 const isDelete = ({ live, expected }: Effect) => live !== undefined && expected === undefined;

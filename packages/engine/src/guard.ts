@@ -40,6 +40,7 @@ export function guarded<S extends Step>(
   guards: readonly Guard[],
   context: GuardContext,
 ): S {
+  if (guards.length === 0) return step;
   const through = (evaluate: () => Promise<Evaluation>) =>
     guards.reduce<typeof evaluate>((inner, guard) => () => guard(step, inner, context), evaluate);
   return {

@@ -17,25 +17,38 @@ export interface OwnerEntry {
   readonly fields: FieldSet;
 }
 
-export function readManagedFields(object: Json | undefined): OwnerEntry[] {
-  return listAt(object, 'metadata', 'managedFields').map((entry) => {
-    const subresource = stringAt(entry, 'subresource');
-    const time = stringAt(entry, 'time');
-    let fields: FieldSet | undefined;
-    return {
-      owner: {
-        manager: stringAt(entry, 'manager') ?? '',
-        operation: stringAt(entry, 'operation') === 'Apply' ? 'Apply' : 'Update',
-        apiVersion: stringAt(entry, 'apiVersion') ?? '',
-        ...(subresource && { subresource }),
-        ...(time && { time }),
-      },
-      // Parsed on demand: a plan reads every object's owners, and mostly passes over its own entry.
-      get fields() {
-        return (fields ??= FieldSet.fromFieldsV1(valueAt(entry, ['fieldsV1'])));
-      },
+class StoredEntry implements OwnerEntry {
+  /** Parsed on demand: a plan reads every object's owners, and mostly passes over its own entry. */
+  static readonly #fieldsProperty = {
+    enumerable: true,
+    get(this: StoredEntry) {
+      return (this.#parsed ??= FieldSet.fromFieldsV1(valueAt(this.#stored, ['fieldsV1'])));
+    },
+  };
+
+  readonly owner: Owner;
+  declare readonly fields: FieldSet;
+  readonly #stored: Json;
+  #parsed: FieldSet | undefined;
+
+  constructor(stored: Json) {
+    this.#stored = stored;
+    this.owner = {
+      manager: stringAt(stored, 'manager') ?? '',
+      operation: stringAt(stored, 'operation') === 'Apply' ? 'Apply' : 'Update',
+      apiVersion: stringAt(stored, 'apiVersion') ?? '',
     };
-  });
+    const subresource = stringAt(stored, 'subresource');
+    if (subresource) this.owner.subresource = subresource;
+    const time = stringAt(stored, 'time');
+    if (time) this.owner.time = time;
+    // A getter of the class would be lost in a copy such as `{ ...entry }`.
+    Object.defineProperty(this, 'fields', StoredEntry.#fieldsProperty);
+  }
+}
+
+export function readManagedFields(object: Json | undefined): OwnerEntry[] {
+  return listAt(object, 'metadata', 'managedFields').map((entry) => new StoredEntry(entry));
 }
 
 /**

@@ -29,10 +29,12 @@ const VALUES = new Set(['before', 'after', 'mine', 'live', 'value', 'location', 
 export function maskTexts<Part>(part: Part, scrub: (text: string) => string): Part {
   if (typeof part !== 'object' || part === null) return part;
   if (Array.isArray(part)) return part.map((item: unknown) => maskTexts(item, scrub)) as Part;
-  const masked: Record<string, unknown> = {};
-  for (const [key, member] of Object.entries(part)) {
-    if (typeof member === 'string') masked[key] = MESSAGES.has(key) ? scrub(member) : member;
-    else masked[key] = VALUES.has(key) || key === 'path' ? member : maskTexts(member, scrub);
+  const masked = { ...part } as Record<string, unknown>;
+  for (const key in masked) {
+    const member = masked[key];
+    if (typeof member === 'string' && MESSAGES.has(key)) masked[key] = scrub(member);
+    else if (typeof member === 'object' && !VALUES.has(key) && key !== 'path')
+      masked[key] = maskTexts(member, scrub);
   }
   const { path } = masked as { path?: FieldPath };
   const shown = path && maskPath(path);

@@ -36,13 +36,19 @@ export function stringifyJson(value: unknown, indent?: number): string {
 
 /** The same text for equal values, whatever the order of their keys. */
 export function canonicalJson(value: Json): string {
+  if (typeof value === 'string') return quoted(value);
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
   if (!isObject(value)) return typeof value === 'bigint' ? String(value) : JSON.stringify(value);
   let members = '';
   for (const key of Object.keys(value).sort())
-    members += `,${JSON.stringify(key)}:${canonicalJson(value[key] as Json)}`;
-  return `{${members.slice(1)}}`;
+    members += `${members && ','}${quoted(key)}:${canonicalJson(value[key] as Json)}`;
+  return `{${members}}`;
 }
+
+const NEEDS_NO_ESCAPE = /^[ !#-[\]-~]*$/;
+
+/** As `JSON.stringify`, each call of which costs more than a short string does. */
+const quoted = (text: string) => (NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : JSON.stringify(text));
 
 /** Such text is its own UTF-8, which spares converting it a character at a time. */
 const isAscii = (text: string) => !/[\u0080-\uFFFF]/.test(text);

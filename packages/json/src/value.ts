@@ -14,12 +14,16 @@ export function isObject(value: Json | undefined): value is JsonObject {
 
 /** Reads own keys only: `constructor` and `__proto__` are valid ConfigMap keys. */
 export function child(value: Json | undefined, step: string | number): Json | undefined {
-  if (typeof step === 'number') return Array.isArray(value) ? value[step] : undefined;
-  return isObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (Array.isArray(value)) return typeof step === 'number' ? value[step] : undefined;
+  return typeof step === 'string' && Object.hasOwn(value, step) ? value[step] : undefined;
 }
 
 export function valueAt(value: Json | undefined, path: JsonPath): Json | undefined {
-  return path.reduce(child, value);
+  // A plan calls this some hundred times for each object, and most paths end early.
+  for (let depth = 0; depth < path.length && value !== undefined; depth++)
+    value = child(value, path[depth] as string | number);
+  return value;
 }
 
 export function stringAt(value: Json | undefined, ...path: JsonPath): string | undefined {
@@ -45,12 +49,26 @@ export function listAt(value: Json | undefined, ...path: JsonPath): Json[] {
 
 export function isEqual(a: Json | undefined, b: Json | undefined): boolean {
   if (a === b) return true;
-  if (Array.isArray(a)) {
-    return Array.isArray(b) && a.length === b.length && a.every((x, i) => isEqual(x, b[i]));
+  if (Array.isArray(a)) return Array.isArray(b) && hasEqualItems(a, b);
+  return isObject(a) && isObject(b) && hasEqualMembers(a, b);
+}
+
+// Every object of a plan is compared whole, so these two loops allocate nothing.
+
+function hasEqualItems(a: Json[], b: Json[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) if (!isEqual(a[index], b[index])) return false;
+  return true;
+}
+
+function hasEqualMembers(a: JsonObject, b: JsonObject): boolean {
+  let surplus = 0;
+  for (const key in a) {
+    if (!Object.hasOwn(b, key) || !isEqual(a[key], b[key])) return false;
+    surplus++;
   }
-  if (!isObject(a) || !isObject(b)) return false;
-  const keys = Object.keys(a);
-  return keys.length === Object.keys(b).length && keys.every((k) => isEqual(a[k], child(b, k)));
+  for (const _ in b) surplus--;
+  return surplus === 0;
 }
 
 export function omit(object: JsonObject, keys: readonly string[]): JsonObject {

@@ -47,7 +47,7 @@ export function cleanExported(
     ...SERVER_FIELDS,
     ...(keepStatus ? [] : [['status']]),
     ...(isExport ? [...CONTROLLER_FIELDS, ...assignedFields(original)] : []),
-    ...nullTimestamps(original.spec, ['spec']),
+    ...(hasNull(original.spec) ? nullTimestamps(original.spec, ['spec']) : []),
   ];
   const removed = candidates.filter((path) => valueAt(original, path) !== undefined);
   return { value: removed.reduce(withoutEmptied, original), removed };
@@ -106,6 +106,11 @@ function isManaged(object: JsonObject, ...fields: string[]): boolean {
         objectAt(entry, 'fieldsV1', 'f:spec', `f:${field}`),
       ),
   );
+}
+
+/** Few manifests have one, and this is far cheaper than a search that notes each place. */
+function hasNull(value: Json | undefined): boolean {
+  return typeof value === 'object' && (value === null || Object.values(value).some(hasNull));
 }
 
 /** Go writes `creationTimestamp: null` into every template's metadata. */

@@ -1,5 +1,5 @@
 /** Where kubectl's reading is probably not what was meant. No message quotes the text. */
-import { isEqual, isObject, listAt, objectAt, type Json, type JsonPath } from '@fieldwork/json';
+import { isEqual, isObject, listAt, child, type Json, type JsonPath } from '@fieldwork/json';
 import { quotingFix, Refusal, warning, type Finding, type Report } from './finding.ts';
 import type { FoundObject } from './objects.ts';
 import { isInt64, resolvePlain } from './scalars.ts';
@@ -65,7 +65,8 @@ function changedKey(key: ScalarNode): Finding | undefined {
 }
 
 function roundedInteger({ text, body, end }: ScalarNode): Finding | undefined {
-  if (!/^[-+]?[1-9]\d{18,300}$/.test(text) || isInt64(BigInt(text))) return undefined;
+  if (text.length < 19 || !/^[-+]?[1-9]\d{18,300}$/.test(text) || isInt64(BigInt(text)))
+    return undefined;
   const message =
     'This integer does not fit in 64 bits, so kubectl rounds it. Put it in quotes if it is text.';
   const span = { start: body, end };
@@ -141,7 +142,9 @@ export function lintTextFields(root: Node, object: FoundObject, report: Report):
     report(warning('unquoted-string', message, span, quotingFix(span)));
   };
   const checkMembers = (parent: Json, path: JsonPath, field: string) => {
-    for (const [key, member] of Object.entries(objectAt(parent, field) ?? {})) {
+    const map = child(parent, field);
+    if (!isObject(map)) return;
+    for (const [key, member] of Object.entries(map)) {
       if (typeof member !== 'string') check(member, [...path, field, key]);
     }
   };
@@ -159,7 +162,8 @@ export function lintTextFields(root: Node, object: FoundObject, report: Report):
         if (isObject(item)) check(item.value, [...path, 'env', index, 'value']);
       });
     }
-    for (const [key, member] of Object.entries(value)) {
+    for (const key in value) {
+      const member = value[key];
       // A schema names these fields without being them.
       if (typeof member === 'object' && key !== 'openAPIV3Schema') visit(member, [...path, key]);
     }

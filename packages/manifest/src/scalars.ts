@@ -36,7 +36,8 @@ function parseInteger(text: string): bigint | undefined {
 export function resolvePlain(text: string): Scalar {
   const word = text.length <= 5 ? WORDS.get(text) : undefined;
   if (word !== undefined) return word;
-  if (text.length > LONGEST_NUMBER || !/^[-+.\d]/.test(text)) return text;
+  // A number starts with a sign, a dot or a digit, all of which come before the colon.
+  if (text.length > LONGEST_NUMBER || text >= ':' || !/^[-+.\d]/.test(text)) return text;
   if (text.startsWith('.') && !DOT_FLOAT.test(text)) return text;
   const digits = text.replaceAll('_', '');
   const integer = parseInteger(digits);

@@ -186,7 +186,19 @@ class TreeBuilder {
     const text = scalarText(this.#text, event);
     this.#bytes += text.length;
     this.#cursor = end;
-    return { type: 'scalar', ...this.#baseNode(start, end), style, text };
+    const body = this.#base + start;
+    // Written out, because a spread would cost as much as reading the node.
+    return {
+      type: 'scalar',
+      start: body,
+      body,
+      end: this.#base + end,
+      tag: undefined,
+      anchor: undefined,
+      aliased: false,
+      style,
+      text,
+    };
   }
 
   #collection(event: MappingEvent | SequenceEvent, depth: number): CollectionNode {
@@ -209,12 +221,18 @@ class TreeBuilder {
     }
     this.#next++;
     if (bracketed) this.#take(type === 'map' ? '}' : ']');
-    return { type, ...this.#baseNode(event.start, this.#cursor), flow, entries };
-  }
-
-  #baseNode(from: number, to: number): BaseNode {
-    const [start, end] = [this.#base + from, this.#base + to];
-    return { start, body: start, end, tag: undefined, anchor: undefined, aliased: false };
+    const body = this.#base + event.start;
+    return {
+      type,
+      start: body,
+      body,
+      end: this.#base + this.#cursor,
+      tag: undefined,
+      anchor: undefined,
+      aliased: false,
+      flow,
+      entries,
+    };
   }
 
   #take(indicator: string): void {

@@ -185,6 +185,9 @@ function referencesAt(object: JsonObject, base: JsonPath, fields: ReferenceField
   const [root, { namespace }] = [valueAt(object, base), refOf(object)];
   const references: NamedReference[] = [];
   for (const [kind, pattern, parts] of fields) {
+    // Most Pod specs lack most of the lists that the patterns start from.
+    const [first] = stepsOf(pattern);
+    if (first && !child(root, first)) continue;
     for (const { value, path } of matches(root, pattern, base)) {
       const holderPath = path.slice(0, -1);
       const holder = valueAt(object, holderPath);

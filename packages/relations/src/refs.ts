@@ -17,13 +17,11 @@ export const keyOf = (ref: ObjectRef): string =>
   `${groupKind(ref)}/${ref.namespace ?? ''}/${ref.name}`;
 
 export function refOf(object: JsonObject): ObjectRef {
+  const apiVersion = stringAt(object, 'apiVersion') ?? '';
+  const kind = stringAt(object, 'kind') ?? '';
   const namespace = stringAt(object, 'metadata', 'namespace');
-  return {
-    apiVersion: stringAt(object, 'apiVersion') ?? '',
-    kind: stringAt(object, 'kind') ?? '',
-    ...(namespace && { namespace }),
-    name: stringAt(object, 'metadata', 'name') ?? '',
-  };
+  const name = stringAt(object, 'metadata', 'name') ?? '';
+  return namespace ? { apiVersion, kind, namespace, name } : { apiVersion, kind, name };
 }
 
 export const uidOf = (object: JsonObject | undefined) => stringAt(object, 'metadata', 'uid');

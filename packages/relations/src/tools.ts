@@ -147,6 +147,7 @@ export interface Hook {
 
 /** A chart can mark one object for both tools. */
 export function hooksOf(object: JsonObject): Hook[] {
+  if (!objectAt(object, 'metadata', 'annotations')) return [];
   return HOOK_TOOLS.flatMap(({ tool, annotation, deployEvent }) => {
     const events = (stringAt(object, 'metadata', 'annotations', annotation) ?? '')
       .split(',')

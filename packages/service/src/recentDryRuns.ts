@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Environment, RecentEvaluation } from '@fieldwork/engine';
-import { stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
+import { parseJson, stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
 import type { PreviewClient, Writer, WriteResult } from '@fieldwork/kube';
 import type { KnownDocument } from '@fieldwork/manifest';
 import type { Target } from '@fieldwork/teams';
@@ -16,7 +16,8 @@ const SIZE_PER_LISTED_OBJECT = 1500;
 
 /** What one caller's previews of one cluster have learnt. Its parts rest on each other, so they expire together. */
 class Memory {
-  readonly answers = new Map<string, WriteResult>();
+  /** As JSON: few are asked for again, and one string costs the collector less than its objects. */
+  readonly answers = new Map<string, string>();
   readonly lists = new Map<string, JsonObject[]>();
   readonly documents = new Map<string, KnownDocument>();
   /** Has a key for the value of each of the documents. */
@@ -74,7 +75,7 @@ export class RecentDryRuns {
     return {
       client: remembering(
         ahead.client,
-        partOf<string, WriteResult>(answers, (answer) => stringifyJson(answer).length),
+        partOf<string, string>(answers, (answer) => answer.length),
       ),
       recentLists: partOf<string, JsonObject[]>(
         lists,
@@ -136,8 +137,8 @@ export class RecentDryRuns {
 }
 
 interface Answers {
-  get(key: string): WriteResult | undefined;
-  set(key: string, answer: WriteResult): void;
+  get(key: string): string | undefined;
+  set(key: string, answer: string): void;
 }
 
 /** A refusal is never remembered, so whatever ends one shows at once. */
@@ -146,9 +147,9 @@ function remembering(client: PreviewClient, answers: Answers): PreviewClient {
   async function recalled(request: unknown[], ask: () => Promise<WriteResult>) {
     const key = createHash('sha256').update(stringifyJson(request)).digest('base64');
     const known = answers.get(key);
-    if (known) return known;
+    if (known) return parseJson(known) as unknown as WriteResult;
     const answer = await ask();
-    answers.set(key, answer);
+    answers.set(key, stringifyJson(answer));
     return answer;
   }
   const apply: Writer['apply'] = (target, body, options) => {

@@ -15,7 +15,10 @@ export function withOurLabels(
   live: JsonObject | undefined,
   evaluate: (subject: Subject) => Promise<Evaluation>,
 ): Promise<Evaluation> {
-  return keepingMembership(context, withAddedLabels(context, subject, live), live, evaluate);
+  const labelled = withAddedLabels(context, subject, live);
+  return partOf(labelled.body) === partOf(live)
+    ? evaluate(labelled)
+    : keepingMembership(context, labelled, live, evaluate);
 }
 
 /**
@@ -30,7 +33,6 @@ async function keepingMembership(
   evaluate: (subject: Subject) => Promise<Evaluation>,
 ): Promise<Evaluation> {
   const [wanted, current] = [partOf(subject.body), partOf(live)];
-  if (wanted === current) return evaluate(subject);
   const location = subject.source.locate(['metadata', 'name']);
   const warn = (evaluation: Evaluation, code: string, message: string) =>
     withNotices(evaluation, [{ severity: 'warning', code, message, location }]);

@@ -1,5 +1,5 @@
 import { HELM_MANAGER } from '@fieldwork/fields';
-import { listAt, stringAt, stringifyJson } from '@fieldwork/json';
+import { listAt, stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
 import type { Diagnostic } from '@fieldwork/manifest';
 import {
   driftedFields,
@@ -7,6 +7,7 @@ import {
   hasFinished,
   isTerminating,
   managingTool,
+  type ManagingTool,
 } from '@fieldwork/relations';
 import { NOTICE } from '../events.ts';
 import type { Evaluation } from '../step.ts';
@@ -53,12 +54,20 @@ const NEXT_HELM_UPGRADE = [
   ['Update', "overwrites your value with the chart's"],
 ] as const;
 
+/** A preview after an edit meets most live objects again. */
+const tools = new WeakMap<JsonObject, ManagingTool | undefined>();
+
+function toolOf(live: JsonObject): ManagingTool | undefined {
+  if (!tools.has(live)) tools.set(live, managingTool(live));
+  return tools.get(live);
+}
+
 /** What the deploy tool that manages an object will do about a step. */
 export function managingToolNotices(
   subject: Subject,
   { outcome, effect }: Evaluation,
 ): Diagnostic[] {
-  const managing = effect?.live && managingTool(effect.live);
+  const managing = effect?.live && toolOf(effect.live);
   // A consequence says what the tool will do about each field of a hotfix.
   if (effect?.hotfix) return [];
   if (!managing || (managing.tool === 'Helm' && effect.fieldManager === HELM_MANAGER)) return [];

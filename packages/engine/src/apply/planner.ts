@@ -124,7 +124,7 @@ export class Planner {
     }
     if (isChangedKind)
       return deferred(await this.underChangedCrd(subject), 'its CRD changes first');
-    const limits = await this.limitRangesBefore(subject);
+    const limits = groupKind(subject.ref) === 'Pod' ? await this.limitRangesBefore(subject) : [];
     const limited = (evaluation: Evaluation): Evaluation => {
       if (limits.length === 0 || evaluation.outcome.action !== 'created') return evaluation;
       const message = `${limits.join(' and ')} is written first, and may add resource defaults that the diff does not show.`;
@@ -171,7 +171,6 @@ export class Planner {
 
   /** For a Pod: the LimitRanges of its namespace that the manifest creates or changes. */
   private async limitRangesBefore({ ref }: Subject): Promise<string[]> {
-    if (groupKind(ref) !== 'Pod') return [];
     const ranges = this.limitRanges.filter((range) => range.ref.namespace === ref.namespace);
     const previews = await Promise.all(ranges.map((range) => this.preview(range)));
     return ranges.filter((_, i) => previews[i]?.effect?.writes.length).map(({ id }) => id);

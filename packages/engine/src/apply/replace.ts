@@ -46,7 +46,8 @@ interface Wanted {
 
 /** Whether the request asks for this object to be created anew, whatever changes. */
 export function mustRecreate({ request }: ApplyContext, { id }: Subject): boolean {
-  return !request.subresource && namesOf(id).some((name) => request.recreate?.includes(name));
+  const { subresource, recreate } = request;
+  return !subresource && !!recreate && namesOf(id).some((name) => recreate.includes(name));
 }
 
 /** An update that the server refused. If only its immutable fields are in the way, it can be a replacement. */

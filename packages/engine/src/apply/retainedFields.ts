@@ -60,15 +60,19 @@ export function unchangedThoughStated(
   after: Json | undefined,
   path: FieldPath = [],
 ): FieldPath[] {
-  return Object.entries(body).flatMap(([key, stated]) => {
-    const [old, now] = [child(live, key), child(after, key)];
-    if (old === undefined || stated === old) return [];
+  const found: FieldPath[] = [];
+  for (const key of Object.keys(body)) {
+    const stated = body[key];
+    const old = child(live, key);
+    if (old === undefined || stated === old) continue;
+    const now = child(after, key);
     const here = [...path, fieldSegment(key)];
-    if (isObject(stated)) return unchangedThoughStated(stated, old, now, here);
-    const isOverruled =
-      now === old && isObject(after) && siblingsWithSameText(after, here.slice(-1)).length > 0;
-    return isOverruled ? [here] : [];
-  });
+    if (isObject(stated))
+      for (const below of unchangedThoughStated(stated, old, now, here)) found.push(below);
+    else if (now === old && isObject(after) && siblingsWithSameText(after, here.slice(-1))[0])
+      found.push(here);
+  }
+  return found;
 }
 
 interface RetainedResult {
@@ -181,9 +185,11 @@ function isAssigned(object: JsonObject, path: FieldPath): boolean {
 
 /** The fields beside this one that hold the same text. */
 function siblingsWithSameText(object: JsonObject, path: FieldPath): FieldPath[] {
-  const [parent, value] = [path.slice(0, -1), fieldValue(object, path)];
+  const value = fieldValue(object, path);
+  if (typeof value !== 'string') return [];
+  const parent = path.slice(0, -1);
   const siblings = fieldValue(object, parent);
-  if (typeof value !== 'string' || !isObject(siblings)) return [];
+  if (!isObject(siblings)) return [];
   return Object.keys(siblings)
     .filter((key) => siblings[key] === value && fieldSegment(key) !== path.at(-1))
     .map((key) => [...parent, fieldSegment(key)])

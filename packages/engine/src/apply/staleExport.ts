@@ -23,6 +23,8 @@ export function refuseStaleExport(
   const { outcome, effect } = evaluation;
   if (!effect?.live || outcome.action === 'conflict' || outcome.action === 'failed')
     return evaluation;
+  if (!metadataOf(source.value, 'uid') && !metadataOf(source.value, 'creationTimestamp'))
+    return evaluation;
   const { live } = effect;
   const matches = (field: string) => {
     const stated = metadataOf(source.value, field);

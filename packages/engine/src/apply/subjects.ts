@@ -138,11 +138,9 @@ export async function identify(
     const subject =
       found instanceof UnknownKindError
         ? { ...locate(source, source.namespace), body: source.value, notices: [], error: found }
-        : {
-            ...prepare(source, found, fallback, request),
-            ...(isRendered && { notices: [] }),
+        : Object.assign(prepare(source, found, fallback, request), isRendered && { notices: [] }, {
             definition: defined.get(kindOf(source))?.crd,
-          };
+          });
 
     const first = subjects.get(subject.id);
     const exclusion = whyExcluded(source);
@@ -176,8 +174,29 @@ export async function identify(
 
 function locate(source: ManifestObject, namespace: string | undefined) {
   const { apiVersion, kind, name } = source;
-  const ref: ObjectRef = { apiVersion, kind, ...(namespace && { namespace }), name };
+  const ref = namespace ? { apiVersion, kind, namespace, name } : { apiVersion, kind, name };
   return { id: objectId(ref), ref, source };
+}
+
+interface Cleaned {
+  namespace: string | undefined;
+  keepStatus: boolean;
+  body: JsonObject;
+  removed: JsonPath[];
+}
+
+/** A preview after an edit meets most values again. */
+const cleaned = new WeakMap<JsonObject, Cleaned>();
+
+function bodyOf(stated: JsonObject, namespace: string | undefined, keepStatus: boolean): Cleaned {
+  const known = cleaned.get(stated);
+  if (known && known.namespace === namespace && known.keepStatus === keepStatus) return known;
+  const { value, removed } = cleanExported(stated, { keepStatus });
+  const metadata = omit(objectAt(value, 'metadata') ?? {}, ['namespace']);
+  if (namespace) metadata['namespace'] = namespace;
+  const result = { namespace, keepStatus, body: { ...value, metadata }, removed };
+  cleaned.set(stated, result);
+  return result;
 }
 
 function prepare(
@@ -188,9 +207,7 @@ function prepare(
 ): Subject {
   const namespace = resource.namespaced ? source.namespace || fallback : undefined;
   const keepStatus = subresource === 'status' || !resource.subresources.includes('status');
-  const { value, removed } = cleanExported(source.value, { keepStatus });
-  const metadata = omit(objectAt(value, 'metadata') ?? {}, ['namespace']);
-  const body = withValue(value, ['metadata'], namespace ? { ...metadata, namespace } : metadata);
+  const { body, removed } = bodyOf(source.value, namespace, keepStatus);
 
   const notices: Diagnostic[] = [];
   const exported = removed.filter((path) => path[0] !== 'status');
@@ -211,7 +228,8 @@ function prepare(
     notices.push(notice({ source }, 'warning', 'hook', message, path));
   }
   const target = { resource, namespace, name: source.name };
-  return { ...locate(source, namespace), target, body, notices };
+  const { id, ref } = locate(source, namespace);
+  return { id, ref, source, target, body, notices };
 }
 
 function duplicate(first: Identified, second: Identified): Diagnostic {

@@ -95,6 +95,7 @@ export function withLosses(given: Step[], options: Options): Step[] {
   });
 
   async function check(step: Step, own: Evaluation, isPreview: boolean): Promise<Evaluation> {
+    if (own.outcome.action === 'unchanged' && own.effect?.writes.length === 0) return own;
     const [deletion] = deleteOf(step, own, isPreview);
     if (!deletion || !own.effect) {
       const checked = await checkGarbageCollection(context, step.ref, own, isPreview);

@@ -46,8 +46,9 @@ export function allowingReadOnly(kind: Change['kind'], given: Step[], context: P
 
   async function preview(step: Step): Promise<Evaluation> {
     const evaluation = await step.preview();
+    if (!evaluation.needs?.length) return evaluation;
     // A step that needs one that the caller cannot write, such as its namespace, cannot be written either.
-    const needed = await previewsOf(evaluation.needs?.flatMap((id) => steps.get(id) ?? []) ?? []);
+    const needed = await previewsOf(evaluation.needs.flatMap((id) => steps.get(id) ?? []));
     if (![...needed.values()].some((each) => each.outcome.proposalOnly)) return evaluation;
     return { ...evaluation, outcome: { ...evaluation.outcome, proposalOnly: true } };
   }
