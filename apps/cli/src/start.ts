@@ -15,6 +15,8 @@ import { cacheCodeIn } from './codeCache.ts';
 function tuneRuntime(): void {
   setFlagsFromString('--no-turbo-inlining');
   setFlagsFromString('--semi-space-growth-factor=16');
+  // On a busy machine, the threads of a parallel collection spend most of it waiting for each other.
+  setFlagsFromString('--no-parallel-scavenge');
   // Node 20 optimises so early that compiling takes a quarter of a large preview's processor time.
   // Later versions have a cheaper compiler for such code, and lack this flag.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=300000');

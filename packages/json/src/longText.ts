@@ -119,14 +119,19 @@ class JsonReader {
 
 /** Whether `stringifyJson` would take more than a step. It looks no further than it must. */
 export function isLongJson(value: unknown): boolean {
-  let { characters, values } = STEP;
-  function isPastStep(each: unknown): boolean {
-    if (typeof each === 'string') characters -= each.length;
-    if (--values < 0 || characters < 0) return true;
-    if (typeof each !== 'object' || each === null) return false;
-    return (Array.isArray(each) ? each : Object.values(each)).some(isPastStep);
-  }
-  return isPastStep(value);
+  return roomAfter(value, STEP.characters) < 0;
+}
+
+/** The native writer takes about as long for a value as for this many characters of a string. */
+const CHARACTERS_PER_VALUE = 16;
+
+function roomAfter(value: unknown, room: number): number {
+  room -= CHARACTERS_PER_VALUE + (typeof value === 'string' ? value.length : 0);
+  if (typeof value !== 'object' || value === null) return room;
+  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  for (let index = 0; index < members.length && room >= 0; index++)
+    room = roomAfter(members[index], room);
+  return room;
 }
 
 /** As `stringifyJson`, for plain data. It hands the text to `write` in parts. */

@@ -10,12 +10,13 @@ export function runToEnd<Result>(work: Work<Result>): Result {
   }
 }
 
-/** Lets the event loop run between slices of the work. Work that fits in one slice never waits. */
+/** Lets the event loop run between slices of the work. Work that fits in the first never waits. */
 export async function runInSlices<Result>(
   work: Work<Result>,
   signal?: AbortSignal,
+  firstSliceMs = SLICE_MS,
 ): Promise<Result> {
-  for (let sliceEnd = performance.now() + SLICE_MS; ;) {
+  for (let sliceEnd = performance.now() + firstSliceMs; ;) {
     const step = work.next();
     if (step.done) return step.value;
     if (performance.now() < sliceEnd) continue;

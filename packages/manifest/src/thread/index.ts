@@ -17,9 +17,10 @@ async function read<Result>(
   job: Job,
   resultOf: (reading: Reading) => Result,
   signal?: AbortSignal,
+  firstSliceMs?: number,
 ): Promise<Result> {
   try {
-    return await runInSlices(work, signal);
+    return await runInSlices(work, signal, firstSliceMs);
   } catch (error) {
     if (!(error instanceof TooLongForSlice)) throw error;
     const { readInThread } = await import('./outside.ts');
@@ -42,6 +43,8 @@ export function readManifestAsync(
       ...(withheld && { withheld }),
     }),
     signal,
+    // Whoever keeps the known documents may begin requests on meeting one. A pause lets those leave.
+    known && 1,
   );
 }
 
