@@ -19,11 +19,31 @@ const PACKAGES = [
   'service',
 ];
 
+const sourcesOf = (name: string, files = '') =>
+  RegExp(`packages[\\\\/]${name}[\\\\/]src[\\\\/]${files}`);
+
+// Building a schema takes time, and a preview needs only those of its request. The lists of
+// names that all commands use go with those, or the other schemas would take them as their imports.
+const API_PARTS = [
+  { name: 'request-schemas', test: sourcesOf('api', '(requests|findingCodes|runStatuses)\\.ts') },
+  { name: 'request-schemas', test: sourcesOf('engine', 'events\\.ts') },
+  {
+    name: 'other-schemas',
+    test: sourcesOf(
+      'api',
+      '(bundles|changeRequests|charts|clusters|events|hotfixes|inventory|objects|plan|readiness|runs|step|templates|watching)\\.ts',
+    ),
+  },
+];
+
 const deferred = [
   // It is needed before the cache of compiled code is, and would otherwise be part of `history`.
   { name: 'env-paths', test: /node_modules[\\/]env-paths[\\/]/ },
   ...LIBRARIES.map((name) => ({ name, test: RegExp(`node_modules[\\\\/]${name}[\\\\/]`) })),
-  ...PACKAGES.map((name) => ({ name, test: RegExp(`packages[\\\\/]${name}[\\\\/]src[\\\\/]`) })),
+  ...PACKAGES.flatMap((name) => [
+    ...(name === 'api' ? API_PARTS : []),
+    { name, test: sourcesOf(name) },
+  ]),
 ];
 
 /** Does what `import defer` will: the variable holds a stand-in, which replaces itself on first use. */

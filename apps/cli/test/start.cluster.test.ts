@@ -36,7 +36,7 @@ function loadedIn(folder: string) {
 
 const IN_PROCESS = ['engine', 'relations'];
 const HISTORY = ['store', 'kysely', 'index.node'];
-const SELDOM = ['serve', 're2js', 'string-width', 'charts'];
+const SELDOM = ['other-schemas', 'serve', 're2js', 'string-width', 'charts'];
 const among = (chunks: string[], unwanted: string[]) => chunks.filter((c) => unwanted.includes(c));
 
 test('a diff loads only what it needs', async () => {

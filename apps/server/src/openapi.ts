@@ -19,7 +19,7 @@ function parametersOf({ path, query }: Route) {
     required: true,
     schema: { type: 'string' },
   }));
-  const { properties = {}, required = [] } = query ? jsonSchemaOf(query, 'input') : {};
+  const { properties = {}, required = [] } = query ? jsonSchemaOf(query(), 'input') : {};
   const inQuery = Object.entries(properties).map(([name, schema]) => ({
     name,
     in: 'query',
@@ -34,13 +34,16 @@ function operationOf(operationId: string, route: Route) {
     operationId,
     summary: route.summary,
     parameters: parametersOf(route),
-    requestBody: route.body && { required: true, content: content('application/json', route.body) },
+    requestBody: route.body && {
+      required: true,
+      content: content('application/json', route.body()),
+    },
     responses: {
       [route.status ?? 200]: {
         description: route.stream ? 'One of these on each line, sent as it is known.' : 'Success.',
         content: content(
           route.stream ? 'application/x-ndjson' : 'application/json',
-          route.response,
+          route.response(),
         ),
       },
       default: { $ref: '#/components/responses/Problem' },

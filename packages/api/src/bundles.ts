@@ -1,4 +1,3 @@
-import { DNS_LABEL } from '@fieldwork/fields';
 import { z } from 'zod';
 import {
   fieldPathSchema,
@@ -8,16 +7,6 @@ import {
   ownerSchema,
 } from './common.ts';
 import { readinessStatusSchema } from './readiness.ts';
-
-export const bundleNameSchema = z
-  .string()
-  .regex(DNS_LABEL, 'expected up to 63 lower-case letters, digits and hyphens');
-
-export const bundleRefSchema = z.strictObject({
-  namespace: z.string().min(1).describe('Where its parent object and its Lease are.'),
-  name: bundleNameSchema,
-});
-export type BundleRef = z.infer<typeof bundleRefSchema>;
 
 /** Names a bundle or a Helm release, whose name may also hold dots. */
 export const bundleQuerySchema = z.strictObject({

@@ -17,17 +17,17 @@ type QueryInput<Schema> = {
 
 /** The path's parameters, the query's fields and `body`, as a caller gives them. */
 export type InputOf<Id extends RouteId> = PathParameters<Routes[Id]['path']> &
-  (Routes[Id] extends { query: infer Schema } ? QueryInput<Schema> : unknown) &
-  (Routes[Id] extends { body: infer Schema } ? { body: z.input<Schema> } : unknown);
+  (Routes[Id] extends { query: () => infer Schema } ? QueryInput<Schema> : unknown) &
+  (Routes[Id] extends { body: () => infer Schema } ? { body: z.input<Schema> } : unknown);
 
 /** The same, once it has been checked and its defaults filled in. */
 export type CheckedInputOf<Id extends RouteId> = PathParameters<Routes[Id]['path']> &
-  (Routes[Id] extends { query: infer Schema } ? z.output<Schema> : unknown) &
-  (Routes[Id] extends { body: infer Schema } ? { body: z.output<Schema> } : unknown);
+  (Routes[Id] extends { query: () => infer Schema } ? z.output<Schema> : unknown) &
+  (Routes[Id] extends { body: () => infer Schema } ? { body: z.output<Schema> } : unknown);
 
 export type ResultOf<Id extends RouteId> = Routes[Id] extends { stream: string }
-  ? AsyncIterable<z.output<Routes[Id]['response']>>
-  : Promise<z.output<Routes[Id]['response']>>;
+  ? AsyncIterable<z.output<ReturnType<Routes[Id]['response']>>>
+  : Promise<z.output<ReturnType<Routes[Id]['response']>>>;
 
 export interface CallOptions {
   signal?: AbortSignal;

@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { fieldPathSchema, jsonSchema, objectRefSchema } from './common.ts';
-
-export const hotfixOriginSchema = z
-  .enum(['fieldwork', 'kubectl'])
-  .describe('A recorded patch, or edits by hand, as with kubectl.');
+import { hotfixOriginSchema } from './requests.ts';
 
 const stateSchema = z
   .enum(['outstanding', 'in-source', 'overwritten'])

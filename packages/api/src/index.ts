@@ -25,6 +25,7 @@ export * from './readiness.ts';
 export * from './requests.ts';
 export * from './routes.ts';
 export * from './runs.ts';
+export * from './runStatuses.ts';
 export * from './step.ts';
 export * from './stepText.ts';
 export * from './teams.ts';

@@ -1,10 +1,33 @@
+import { DNS_LABEL } from '@fieldwork/fields';
 import { z } from 'zod';
-import { bundleNameSchema, bundleRefSchema } from './bundles.ts';
-import { fieldPathSchema, objectRefSchema } from './common.ts';
+import { fieldPathSchema, jsonObjectSchema, objectRefSchema } from './common.ts';
 import { consequenceFilterSchema } from './consequences.ts';
-import { hotfixOriginSchema } from './hotfixes.ts';
-import { resolutionSchema } from './step.ts';
-import { renderRequestSchema } from './templates.ts';
+
+export const bundleNameSchema = z
+  .string()
+  .regex(DNS_LABEL, 'expected up to 63 lower-case letters, digits and hyphens');
+
+export const bundleRefSchema = z.strictObject({
+  namespace: z.string().min(1).describe('Where its parent object and its Lease are.'),
+  name: bundleNameSchema,
+});
+export type BundleRef = z.infer<typeof bundleRefSchema>;
+
+export const hotfixOriginSchema = z
+  .enum(['fieldwork', 'kubectl'])
+  .describe('A recorded patch, or edits by hand, as with kubectl.');
+
+export const resolutionSchema = z.enum(['take', 'leave', 'share']);
+
+export const renderRequestSchema = z.strictObject({
+  // Not a record: zod's would drop a key named `__proto__` without a word.
+  parameters: jsonObjectSchema
+    .refine(
+      (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
+      'expected a map from names to values',
+    )
+    .optional(),
+});
 
 export const managerNameSchema = z
   .string()

@@ -1,18 +1,12 @@
 import { z } from 'zod';
-import { bundleNameSchema, bundleRefSchema } from './bundles.ts';
 import { fieldPathSchema, jsonObjectSchema, objectRefSchema } from './common.ts';
 import { releaseSummarySchema, streamEventSchema } from './events.ts';
 import { rolloutSchema } from './readiness.ts';
-import { runNotes } from './requests.ts';
+import { bundleNameSchema, bundleRefSchema, runNotes } from './requests.ts';
+import { RUN_STATUSES } from './runStatuses.ts';
 import { actionSchema, roleSchema } from './step.ts';
 
-export const runStatusSchema = z.enum([
-  'running',
-  'succeeded',
-  'failed',
-  'cancelled',
-  'interrupted',
-]);
+const runStatusSchema = z.enum(RUN_STATUSES);
 export type RunStatus = z.infer<typeof runStatusSchema>;
 
 export const runInfoSchema = z.object({

@@ -10,6 +10,7 @@ import {
   ownerSchema,
 } from './common.ts';
 import { approvalNeedSchema } from './teams.ts';
+import { resolutionSchema } from './requests.ts';
 
 export const actionSchema = z.enum(ACTIONS);
 
@@ -26,8 +27,6 @@ export const hookSchema = z.object({
   weight: z.int(),
   deletePolicies: z.array(z.string()),
 });
-
-export const resolutionSchema = z.enum(['take', 'leave', 'share']);
 
 const fieldSchema = z.object({
   path: fieldPathSchema,

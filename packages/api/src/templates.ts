@@ -30,16 +30,6 @@ export const templateDetailSchema = templateSummarySchema.extend({
 });
 export type TemplateDetail = z.infer<typeof templateDetailSchema>;
 
-export const renderRequestSchema = z.strictObject({
-  // Not a record: zod's would drop a key named `__proto__` without a word.
-  parameters: jsonObjectSchema
-    .refine(
-      (value) => typeof value === 'object' && value !== null && !Array.isArray(value),
-      'expected a map from names to values',
-    )
-    .optional(),
-});
-
 export const renderedTemplateSchema = z.object({
   manifest: z.string().describe('YAML, for the `manifest` of a plan or an apply.'),
   withheld: z

@@ -53,4 +53,28 @@ test('edits leave the original alone', () => {
 
 test('canonical text ignores key order but not list order', () => {
   expect(canonicalJson({ b: [2, 1], a: null })).toBe('{"a":null,"b":[2,1]}');
+  expect(canonicalJson({ '': {}, a: [] })).toBe('{"":{},"a":[]}');
+});
+
+test('canonical text spells every character as the native writer does, since fingerprints hold it', () => {
+  for (let code = 0; code <= 0xffff; code++) {
+    const text = `a${String.fromCharCode(code)}`;
+    const native = JSON.stringify({ [text]: text });
+    if (canonicalJson({ [text]: text }) !== native) expect.fail(`U+${code.toString(16)}`);
+  }
+  expect(canonicalJson('line\n')).toBe('"line\\n"');
+});
+
+test.each([
+  [{ a: 1, b: 2 }, { b: 2, a: 1 }, true],
+  [{ a: 1 }, { a: 1, b: 2 }, false],
+  [{ a: null }, { b: null }, false],
+  [{ constructor: null }, { a: null }, false],
+  [JSON.parse('{"__proto__":{}}'), { a: {} }, false],
+  [JSON.parse('{"__proto__":1}'), JSON.parse('{"__proto__":1}'), true],
+  [[1, 2], [1, 2, 3], false],
+  [[], {}, false],
+  [{ 0: 'a' }, ['a'], false],
+])('%j equals %j: %s', (a, b, expected) => {
+  expect([isEqual(a, b), isEqual(b, a)]).toEqual([expected, expected]);
 });

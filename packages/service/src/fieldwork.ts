@@ -7,6 +7,7 @@ import {
   type RouteRequest,
 } from '@fieldwork/api';
 import type { Caller } from '@fieldwork/teams';
+import type { ZodType } from 'zod';
 import type { Call, Handlers } from './call.ts';
 import { bundleHandlers } from './handlers/bundles.ts';
 import { changeRequestHandlers } from './handlers/changeRequests.ts';
@@ -37,12 +38,20 @@ const handlers: Handlers = {
 /** A request from outside, whose query and body may hold anything. */
 type Unchecked = Pick<RouteRequest, 'params' | 'body'> & { query: unknown };
 
+const schemas = new Map<() => ZodType, ZodType>();
+
+function built(build: () => ZodType): ZodType {
+  const schema = schemas.get(build) ?? build();
+  schemas.set(build, schema);
+  return schema;
+}
+
 function handle(id: keyof Fieldwork, { params, query, body }: Unchecked, call: Call): unknown {
   const route: Route = routes[id];
   const input = {
-    ...(route.query && (validate(route.query, query, 'query') as object)),
+    ...(route.query && (validate(built(route.query), query, 'query') as object)),
     ...params,
-    ...(route.body && { body: validate(route.body, body, 'body') }),
+    ...(route.body && { body: validate(built(route.body), body, 'body') }),
   };
   // The schemas that checked the input are the ones that the handler's type comes from.
   return (handlers[id] as (input: object, call: Call) => unknown)(input, call);

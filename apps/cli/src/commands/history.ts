@@ -1,4 +1,4 @@
-import { ProblemError, runListQuerySchema, runStatusSchema } from '@fieldwork/api';
+import { ProblemError, RUN_STATUSES, runListQuerySchema } from '@fieldwork/api';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { withConnection, type Connection } from '../connection.ts';
 import { UsageError } from '../errors.ts';
@@ -76,9 +76,7 @@ export function addHistoryCommand(program: Command): void {
     .argument('[run]', 'the id of a run, or "last"')
     .option('-n, --namespace <name>', 'runs that touched this namespace')
     .option('--object <kind/name>', 'runs that included this object')
-    .addOption(
-      new Option('--status <status>', 'runs that stand so').choices(runStatusSchema.options),
-    )
+    .addOption(new Option('--status <status>', 'runs that stand so').choices(RUN_STATUSES))
     .option('--kind <kind>', 'runs of this kind: apply, ownership, undo, delete or delete-bundle')
     .option('--bundle <name>', 'runs of this bundle', bundleName)
     .option('--user <name>', 'runs by this user')

@@ -3,6 +3,8 @@ import {
   editManifest,
   printYaml,
   readManifest,
+  type KnownDocument,
+  type KnownDocuments,
   withholdSecrets,
   type Diagnostic,
   type Location,
@@ -24,9 +26,24 @@ class Service {
   readonly #clusters = new Map<string, Catalog>();
   #objects: ManifestObject[] = [];
   #isPatch = false;
+  #documents = new Map<string, KnownDocument>();
+
+  /** An edit leaves most documents as they were. Those that the next text lacks are forgotten. */
+  #documentsOfLastText(): KnownDocuments {
+    const last = this.#documents;
+    const next = (this.#documents = new Map<string, KnownDocument>());
+    return {
+      get(key) {
+        const document = last.get(key);
+        if (document) next.set(key, document);
+        return document;
+      },
+      set: (key, document) => next.set(key, document),
+    };
+  }
 
   read(text: string, isPatch = false): Omit<Analysis, 'text' | 'hints'> {
-    const manifest = readManifest([{ text }]);
+    const manifest = readManifest([{ text }], { known: this.#documentsOfLastText() });
     const { objects, diagnostics } = isPatch ? asPatch(manifest) : manifest;
     [this.#objects, this.#isPatch] = [objects, isPatch];
     const documents = objects.map(({ apiVersion, kind, name, namespace, location }) => {
