@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { applyButton, expectState, expectVerdict, kubectlIn, row } from './apply/screen.ts';
 import { stored, writeFolder } from './charts/files.ts';
+import { expectCurrentTab } from './history/screen.ts';
 import { editorText, expect, expectAccessible, test } from './support/fixtures.ts';
 
 const PASSWORD = 'correct-horse-battery';
@@ -105,6 +106,7 @@ parameters:
   });
   const server = await serve(cluster.kubeconfig, ['--config', `${outputDir}/fieldwork.yaml`]);
   await open('/templates/login', server);
+  await expectCurrentTab(page, 'Templates');
   await field(page, 'Name').fill('orders');
   await field(page, 'User').fill('shop');
   await field(page, 'Password').fill(PASSWORD);
@@ -114,6 +116,7 @@ parameters:
   await page.getByRole('link', { name: 'Open the bundle' }).click();
   await page.getByRole('link', { name: 'Edit values' }).click();
   await expect(field(page, 'User')).toHaveValue('shop');
+  await expectCurrentTab(page, 'Bundles');
   await writeFolder(outputDir, { 'forms/login.yaml': template(8) });
   await expect(async () => {
     await page.reload();

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { applyButton, drop, expectState, expectVerdict, kubectlIn, row } from '../apply/screen.ts';
-import { button, link, runRows, tab } from '../history/screen.ts';
+import { button, expectCurrentTab, link, runRows, tab } from '../history/screen.ts';
 import { editorText, expect, expectAccessible, paste, test } from '../support/fixtures.ts';
 import { field, region } from '../team/demo.ts';
 import { failingChart, shopChart, shopOverlays, stored, writeFolder } from './files.ts';
@@ -97,6 +97,7 @@ test('a release of Helm’s shows the conflict that would fail its upgrade, and 
   const live = () => kubectl.get('deployment/web', '.spec.replicas} {..image');
 
   await open('/templates/releases/web');
+  await expectCurrentTab(page, 'Bundles');
   await expect(field(page, 'password')).toHaveAttribute('placeholder', 'Hidden, and kept as it is');
   await field(page, 'replicas').fill('3');
   await expect(row(page, 'Deployment', 'web')).toContainText(/kubectl-set[^]*replicas: 3/);

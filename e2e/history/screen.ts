@@ -10,6 +10,12 @@ export const button = (page: Page, name: string | RegExp) =>
 export const tab = (page: Page, name: string) =>
   page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name });
 
+export async function expectCurrentTab(page: Page, name: string) {
+  const tabs = page.getByRole('navigation', { name: 'Screens' });
+  await expect(tabs.locator('[aria-current=page]')).toHaveText([name]);
+  await expect(page).toHaveTitle(new RegExp(`^${name} · `));
+}
+
 export const about = (page: Page) => page.getByRole('complementary', { name: 'About' });
 export const runRows = (page: Page) =>
   page.getByRole('region', { name: 'Runs' }).getByRole('article');

@@ -14,7 +14,7 @@ import { InboxCount } from '../requests/queries.tsx';
 import { useRequestedWorkspace, useSession, useWorkspaceHref } from '../session/index.ts';
 import { IconButton } from '../ui/index.ts';
 import { ClusterPicker, NamespacePicker, TeamPicker } from './pickers.tsx';
-import { REQUESTS, useScreenAt, useScreens } from './screens.ts';
+import { REQUESTS, useScreens, useTabAt } from './screens.ts';
 import classes from './shell.module.css';
 
 const Account = lazy(() => import('../team/Account.tsx'));
@@ -54,7 +54,7 @@ function SchemeToggle() {
 
 export function Header() {
   const [location] = useLocation();
-  const current = useScreenAt(location);
+  const current = useTabAt(location);
   const screens = useScreens();
   const { user, teams } = useSession();
   const href = useWorkspaceHref();

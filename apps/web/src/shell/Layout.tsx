@@ -9,7 +9,7 @@ import { useWatch } from '../api/useWatch.ts';
 import { useRequestedWorkspace, useSession, useWorkspaceHref } from '../session/index.ts';
 import { Callout, Loading, Placeholder, PlainButton } from '../ui/index.ts';
 import { Header } from './Header.tsx';
-import { useScreenAt } from './screens.ts';
+import { useScreenAt, useTabAt } from './screens.ts';
 import classes from './shell.module.css';
 
 function NotFound() {
@@ -91,9 +91,10 @@ function PluginPrompt({ cluster }: { cluster: string }) {
 export function Layout({ isInert }: { isInert: boolean }) {
   const [location] = useLocation();
   const screen = useScreenAt(location);
+  const tab = useTabAt(location);
   const { teams } = useSession();
   const { name, workspace } = useRequestedWorkspace();
-  useDocumentTitle(`${screen?.title ?? 'Not found'} · ${name} · Fieldwork`);
+  useDocumentTitle(`${tab?.title ?? 'Not found'} · ${name} · Fieldwork`);
 
   function content() {
     if (!screen) return <NotFound />;

@@ -7,6 +7,7 @@ import {
   IconUsersGroup,
 } from '@tabler/icons-react';
 import { lazy } from 'react';
+import { useSearch } from 'wouter';
 import { useSession } from '../session/index.ts';
 
 export const REQUESTS = '/requests';
@@ -60,4 +61,13 @@ export function useScreens() {
 
 export function useScreenAt(location: string) {
   return useScreens().find(({ path }) => location === path || location.startsWith(`${path}/`));
+}
+
+/** The values of a release or a bundle are edited by Templates' forms, but are a page of Bundles. */
+export function useTabAt(location: string) {
+  const hasBundle = Boolean(new URLSearchParams(useSearch()).get('bundle'));
+  const isReopened =
+    /^\/templates\/releases\/[^/]/.test(location) ||
+    (hasBundle && /^\/templates\/[^/]+\/?$/.test(location));
+  return useScreenAt(isReopened ? '/bundles' : location);
 }

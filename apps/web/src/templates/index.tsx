@@ -116,8 +116,11 @@ function TemplateLoader({ name }: { name: string }) {
     const key = JSON.stringify([name, data.source, bundle && [cluster.name, namespace, bundle]]);
     return <TemplateScreen key={key} detail={data} reopened={reopened} />;
   }
+  const start = bundle
+    ? { title: 'Bundles', href: href('/bundles') }
+    : { title: 'Templates', href: href('/templates') };
   return (
-    <Page trail={[{ title: 'Templates', href: href('/templates') }]} title={name}>
+    <Page trail={[start]} title={name}>
       <Pending query={data ? saved : query} label="Loading the template…" />
     </Page>
   );
