@@ -65,6 +65,7 @@ export async function workplace(kubeconfig?: string, files = {}) {
       input = '',
       env = {},
       terminal = false,
+      columns = 0,
       stdoutFile = '',
       unprivileged = false,
       server = usualServer,
@@ -79,7 +80,8 @@ export async function workplace(kubeconfig?: string, files = {}) {
     ];
     const quoted = line.map((word) => `'${word}'`).join(' ');
     const direct = stdoutFile ? ['sh', '-c', `exec ${quoted} >${stdoutFile}`] : line;
-    const [program, ...words] = terminal ? ['script', '-qec', quoted, '/dev/null'] : direct;
+    const sized = columns ? `stty cols ${columns}; exec ${quoted}` : quoted;
+    const [program, ...words] = terminal ? ['script', '-qec', sized, '/dev/null'] : direct;
     const child = spawn(program, words, {
       cwd: folder,
       env: {

@@ -48,6 +48,29 @@ test('commands that start together on a new data folder are all recorded', async
   expect(shown.stdout).toContain(`+++ planned/${namespace}/configmap/b`);
 });
 
+test('the list fits a terminal, and is one line a run in a pipe', async () => {
+  const { run } = await workplace(cluster.kubeconfig);
+  const args = ['apply', '-n', await cluster.namespace(), '-f', '-', '--message', 'Add a map'];
+  await run(args, { input: configMap('a') });
+  const piped = lines((await run(['history'], { env: { COLUMNS: '80' } })).stdout);
+  expect(piped).toHaveLength(2);
+  const cells = piped[1].split(/ {2,}/);
+  expect(cells.slice(2)).toEqual([
+    'succeeded',
+    'apply',
+    expect.any(String),
+    'sandbox-admin',
+    'configmap/a',
+    '1 created',
+    'Add a map',
+  ]);
+
+  const narrow = await run(['history'], { terminal: true, columns: 80, env: { NO_COLOR: '1' } });
+  expect(narrow.stdout.split('\r\n').filter((line) => line.length > 80)).toEqual([]);
+  for (const cell of cells) expect(narrow.stdout).toContain(cell);
+  expect(narrow.stdout).toContain('  OBJECTS: configmap/a  RESULT: 1 created');
+});
+
 localOnly('serve', () => {
   test("a server follows and cancels a command's run", async () => {
     const proxy = await holdingProxy(cluster, () => true);
