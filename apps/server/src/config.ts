@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isLoopback } from '@fieldwork/kube';
 import { describeIssues } from '@fieldwork/service';
+import { fenceFault } from '@fieldwork/manifest';
 import { loadAll, YAMLException } from 'js-yaml';
 import { z } from 'zod';
 import {
@@ -124,12 +125,16 @@ export function* contradictions(config: Config): Generator<string> {
 }
 
 async function readDocuments(file: string): Promise<unknown[]> {
+  let text = '';
   try {
-    return loadAll(await readFile(file, 'utf8'));
+    text = await readFile(file, 'utf8');
+    return loadAll(text);
   } catch (error) {
     if (!(error instanceof YAMLException)) {
       throw new StartError(`Cannot read the configuration ${file}: ${(error as Error).message}`);
     }
+    const fence = fenceFault({ text });
+    if (fence) throw new StartError(`${file}:${fence.location?.line}: ${fence.message}`);
     const place = error.mark ? `:${error.mark.line + 1}:${error.mark.column + 1}` : '';
     throw new StartError(`${file}${place}: ${error.reason}`);
   }

@@ -30,6 +30,7 @@ test.each([
   ['history: 30', 'history: expected a map of settings (retentionDays, maxRuns)'],
   ['history: {retentionDays: 0}', 'history.retentionDays: '],
   ['port: 1\nport: 2', 'fieldwork.yaml:2:1: duplicate'],
+  ['```yaml\nport: 1\n```\n', 'fieldwork.yaml:1: This line is a Markdown code fence'],
   ['port: 1\n---\nport: 2', 'expected one document'],
 ])('refuses %j', async (text, message) => {
   await expect(load(text)).rejects.toThrow(message);

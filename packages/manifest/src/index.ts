@@ -1,5 +1,6 @@
 export { cleanExported } from './clean.ts';
 export { editManifest, withFieldEdits } from './edit.ts';
+export { fenceFault } from './fence.ts';
 export type { KnownDocument, KnownDocuments } from './knownDocuments.ts';
 export { LIMITS } from './limits.ts';
 export { asPatch } from './patch.ts';

@@ -19,9 +19,13 @@ const MARKER = /(?<=^|[\r\n])\uFEFF?(?:---|\.\.\.(?=\s|$))/g;
 /** Cuts a file into documents as kubectl does: by lines, before any YAML is parsed. */
 export function* splitFile(text: string): Generator<Piece> {
   const regions = fencedRegions(text);
+  const [, second] = regions;
+  const hasOnlyClosingFence =
+    regions.length === 2 && second?.language === '' && text.slice(second.start).trim() === '';
   // If there are objects outside the fences, the fences are left over from copying, so all is read.
   const readAll =
     regions.length === 1 ||
+    hasOnlyClosingFence ||
     regions.some(
       (region) =>
         region.language === undefined &&
@@ -41,19 +45,23 @@ export function* splitFile(text: string): Generator<Piece> {
   }
 }
 
+/** Markdown's fence lines, each with its language as the first group. */
+export function fencesIn(text: string): Iterable<RegExpExecArray> {
+  if (!text.includes('```') && !text.includes('~~~')) return [];
+  // An indented fence is part of a block of text, unless the whole file is indented like that.
+  const indent = /^\s*?( *)```/.exec(text.slice(0, 200))?.[1] ?? '';
+  return text.matchAll(new RegExp(LINE_START + indent + FENCE, 'g'));
+}
+
 /** The text between fence lines; `language` is set inside a fence. */
 function fencedRegions(text: string): (Span & { language?: string })[] {
   const regions = [];
   let start = text.startsWith('\uFEFF') ? 1 : 0;
   let language: string | undefined;
-  if (text.includes('```') || text.includes('~~~')) {
-    // An indented fence is part of a block of text, unless the whole file is indented like that.
-    const indent = /^\s*?( *)```/.exec(text.slice(0, 200))?.[1] ?? '';
-    for (const fence of text.matchAll(new RegExp(LINE_START + indent + FENCE, 'g'))) {
-      if (fence.index > start) regions.push({ start, end: fence.index, language });
-      language = language === undefined ? fence[1] : undefined;
-      start = nextLineStart(text, fence.index);
-    }
+  for (const fence of fencesIn(text)) {
+    if (fence.index > start) regions.push({ start, end: fence.index, language });
+    language = language === undefined ? fence[1] : undefined;
+    start = nextLineStart(text, fence.index);
   }
   return [...regions, { start, end: text.length, language }];
 }

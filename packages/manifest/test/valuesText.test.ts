@@ -8,6 +8,7 @@ test.each([
   ['with CRLF', CLEAN.replaceAll('\n', '\r\n')],
   ['with a byte order mark', `\uFEFF${CLEAN}`],
   ['between markers', `# Mine\n---\n${CLEAN}---\n`],
+  ['with a closing fence only', `${CLEAN}\`\`\`\n`],
   ['in a code fence', `\`\`\`yaml\n${CLEAN}\`\`\`\n`],
   ['as JSON', '{"replicas": 2, "image": {"tag": "1.20"}}'],
 ])('values are read %s, and can be edited', (_, text) => {

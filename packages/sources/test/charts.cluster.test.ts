@@ -320,6 +320,12 @@ describe.skipIf(await lacksTool(HELM))('charts', () => {
       'need it',
     ],
     [{ 'values.yaml': 'a: 1\nb: c: d\n' }, 'values.yaml:2', 'mapping values'],
+    [{ 'values.yaml': '```yaml\na: 1\n```\n' }, 'values.yaml:1', 'Markdown code fence'],
+    [
+      { 'Chart.yaml': '```\napiVersion: v2\nname: shop\nversion: 1.0.0\n```\n' },
+      'Chart.yaml:1',
+      'Markdown code fence',
+    ],
     [{ 'values.schema.json': SCHEMA }, 'mine.yaml:2', 'db.word: '],
   ])('the fault in %j has its place, and quotes no value', async (files, place, message) => {
     const error = await thrownBy(

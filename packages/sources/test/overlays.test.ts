@@ -71,6 +71,44 @@ describe.skipIf(await lacksTool(KUSTOMIZE))('overlays', () => {
     expect(placesOf(error)).toEqual([join(folder, 'base/a.yaml:1')]);
   });
 
+  const fenced = (text) => `\`\`\`yaml\n${text}\n\`\`\`\n`;
+  const FENCE_FAULT = [{ message: expect.stringContaining('Markdown code fence') }];
+
+  test.each([
+    ['prod/kustomization.yml', fenced, 1],
+    ['base/kustomization.yaml', fenced, 1],
+    ['extra/kustomization.yaml', (text) => `Here it is:\n\n${fenced(text)}Done.\n`, 3],
+    ['base/kustomization.yaml', (text) => `${text}\`\`\`\n`, 7],
+  ])(
+    'fences in %s are named in a folder, and passed over in an upload',
+    async (name, save, line) => {
+      const files = { ...SHOP, [name]: save(SHOP[name]) };
+      expect((await upload(files)).manifest).toBe((await upload(SHOP)).manifest);
+      const folder = await folderWith(files);
+      const error = await thrownBy(buildOverlay(join(folder, 'prod')));
+      expect(error.diagnostics).toMatchObject(FENCE_FAULT);
+      expect(placesOf(error)).toEqual([join(folder, `${name}:${line}`)]);
+    },
+  );
+
+  test.each([
+    'resources: [fenced.yaml]',
+    'resources: [a.yaml]\npatches: [{path: fenced.yaml}]',
+    'resources: [a.yaml]\npatchesStrategicMerge: [fenced.yaml]',
+    'resources: [a.yaml]\nreplacements: [{path: fenced.yaml}]',
+  ])('fences in the file of %j are named', async (text) => {
+    const files = { 'kustomization.yaml': text, 'a.yaml': MAP, 'fenced.yaml': fenced(MAP) };
+    const folder = await folderWith(files);
+    const errors = await Promise.all([upload(files), buildOverlay(folder)].map(thrownBy));
+    expect(errors.map(({ diagnostics }) => diagnostics)).toMatchObject([FENCE_FAULT, FENCE_FAULT]);
+    expect(errors.map(placesOf)).toEqual([['fenced.yaml:1'], [join(folder, 'fenced.yaml:1')]]);
+  });
+
+  test('fences that did no harm are not blamed for another fault', async () => {
+    const files = { 'kustomization.yaml': fenced('resources: [a.yaml]'), 'a.yaml': 'kind: "' };
+    expect(placesOf(await thrownBy(upload(files)))).toEqual(['a.yaml:1']);
+  });
+
   test('of several overlays, one must be chosen', async () => {
     const files = { ...SHOP, 'dev/kustomization.yaml': 'resources: [../base]\nnamespace: dev' };
     const error = await thrownBy(upload(files));

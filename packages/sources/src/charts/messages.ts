@@ -1,8 +1,9 @@
 /** Turns what helm wrote to its standard error into diagnostics that quote no value. */
 import { HIDDEN } from '@fieldwork/fields';
 import { child, type Json, type JsonPath } from '@fieldwork/json';
-import type { Diagnostic } from '@fieldwork/manifest';
+import { fenceFault, type Diagnostic } from '@fieldwork/manifest';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
+import { textOf, type File } from '../files.ts';
 import { keyOf } from '../values/assignments.ts';
 import type { GivenValues } from '../values/given.ts';
 import { aboutValue } from './values.ts';
@@ -19,6 +20,7 @@ const BAD_FILE = /cannot load ((?:Chart|values|requirements)\.(?:yaml|lock)): (?
 
 export interface Context {
   chartName: string;
+  files: File[];
   given: GivenValues;
   /** Hides values, and this render's own paths and address. */
   scrub: (text: string) => string;
@@ -56,7 +58,7 @@ function schemaFaults(report: string, { chartName, given, scrub }: Context): Dia
   });
 }
 
-function templateFault(text: string, { scrub }: Context): Diagnostic {
+function templateFault(text: string, { files, scrub }: Context): Diagnostic {
   // Helm quotes a whole object that it cannot read, with any passwords that the chart has made.
   const say = (message: string) =>
     scrub(message.replace(/(?:\{"|\bmap\[).*/s, HIDDEN))
@@ -74,6 +76,9 @@ function templateFault(text: string, { scrub }: Context): Diagnostic {
   }
   const loading = !text.includes('subchart') && BAD_FILE.exec(text);
   if (loading) {
+    const file = files.find(({ name }) => name === loading[1]);
+    const fence = file && fenceFault({ name: file.name, text: textOf(file) });
+    if (fence) return fence;
     return fault('syntax', say(after(loading)), placeIn(loading[1] ?? '', Number(loading[2] ?? 1)));
   }
   const place = [...text.matchAll(PLACE)].at(-1);

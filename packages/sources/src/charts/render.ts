@@ -144,7 +144,12 @@ async function renderIn(
     const values = [given.values, final.values, objectAt(present, 'config') ?? {}];
     const scrub = scrubberOf([...values.map(everythingIn), ...proxy.secretsRead()]);
     const text = stderr.replaceAll(address, '').replaceAll(folder, '');
-    return helmFailure(text, { chartName: metadataOf(chart).name, given, scrub });
+    return helmFailure(text, {
+      chartName: metadataOf(chart).name,
+      files: chart.files,
+      given,
+      scrub,
+    });
   }
 
   const crds = await crdsOf(chart, async (outline) => {

@@ -1,7 +1,7 @@
 /** Kustomize names no line, and quotes whatever it could not read: a Secret's literals too. */
 import { posix } from 'node:path';
 import { HIDDEN, maskProse } from '@fieldwork/fields';
-import { readManifest, type Diagnostic } from '@fieldwork/manifest';
+import { fenceFault, readManifest, type Diagnostic } from '@fieldwork/manifest';
 import { readDocuments } from '@fieldwork/manifest/documents';
 import { fault, placeIn } from '../errors.ts';
 import { KUSTOMIZATION_NAMES } from './kustomization.ts';
@@ -37,10 +37,21 @@ export interface Folder {
 const errorsIn = (diagnostics: Diagnostic[]) =>
   diagnostics.filter(({ severity }) => severity === 'error').slice(0, 20);
 
+const wordsOf = (message: string) => message.slice(0, LONGEST).match(/[\w./-]*[\w/]/g) ?? [];
+
+/** The fences in the files that a message about unreadable YAML names. */
+async function fencesInNamed(message: string, where: string, folder: Folder) {
+  if (!/yaml: |unable to parse|MalformedYAML/.test(message)) return [];
+  const names = new Set(wordsOf(message).filter((word) => /\.(?:ya?ml|json)$/.test(word)));
+  const files = await Promise.all([...names].map((name) => folder.read(posix.join(where, name))));
+  const byName = new Map(files.map((file) => [file?.name, file && fenceFault(file)]));
+  return [...byName.values()].filter((found) => found !== undefined);
+}
+
 /** The first line of a kustomization that has something which the message names. */
 function lineOf(kustomization: string, message: string, resource?: string): number {
   const lines = kustomization.split('\n');
-  const words = message.slice(0, LONGEST).match(/[\w./-]*[\w/]/g) ?? [];
+  const words = wordsOf(message);
   const candidates = [
     /unknown field "(\w+)"|Kustomization\.(\w+)/.exec(message)?.findLast(Boolean),
     /^(apiVersion|kind) (?:for|should)/.exec(message)?.[1],
@@ -85,6 +96,10 @@ export async function kustomizeFaults(stderr: string, folder: Folder): Promise<D
   const kustomization = files.find(Boolean);
   const message = withoutValues(text);
   if (!kustomization) return [fault('kustomize', message)];
+  // An upload's kustomization is written anew, so its own fences are not always the cause.
+  const ownFence = /invalid Kustomization: .*yaml: /.test(text) && fenceFault(kustomization);
+  const ofFences = ownFence ? [ownFence] : await fencesInNamed(text, where, folder);
+  if (ofFences.length > 0) return ofFences;
   const ofSyntax = errorsIn(readDocuments(kustomization).diagnostics);
   if (ofSyntax.length > 0) return ofSyntax;
 
