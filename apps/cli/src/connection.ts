@@ -77,6 +77,13 @@ async function loadCluster(options: GlobalOptions): Promise<Cluster> {
   return cluster;
 }
 
+let hasNotedUpgrade = false;
+
+function noteUpgrade(): void {
+  if (!hasNotedUpgrade) note('Upgrading the history of an earlier release. This can take a while.');
+  hasNotedUpgrade = true;
+}
+
 async function connectLocally(options: GlobalOptions, needs: Needs): Promise<Connection> {
   const cluster = needs.cluster === false ? undefined : await loadCluster(options);
   const dataDir = dataDirOf(options);
@@ -87,6 +94,7 @@ async function connectLocally(options: GlobalOptions, needs: Needs): Promise<Con
     version: VERSION,
     source: 'command',
     impersonates: (options.as ?? options.asGroup) !== undefined,
+    onUpgrade: noteUpgrade,
   });
   const warning = await local.keyWarning();
   if (warning) note(`warning: ${warning}`, 'yellow');

@@ -71,6 +71,36 @@ test('the list fits a terminal, and is one line a run in a pipe', async () => {
   expect(narrow.stdout).toContain('  OBJECTS: configmap/a  RESULT: 1 created');
 });
 
+localOnly('the data folder', () => {
+  test.each(['0003', '0005'])('the upgrade from format %s is announced once', async (format) => {
+    const fixture = `../../../packages/service/test/fixtures/${format}.db`;
+    const { run } = await workplace(undefined, {
+      'data/history.db': await readFile(new URL(fixture, import.meta.url)),
+    });
+    const env = { FIELDWORK_SECRET_KEY: 'the key of the stored databases in the tests' };
+    const list = () => run(['history', '-o', 'json'], { env });
+    const first = await list();
+    const stderr = 'Upgrading the history of an earlier release. This can take a while.\n';
+    expect(first).toMatchObject({ code: 0, stderr });
+    expect(JSON.parse(first.stdout).runs).not.toEqual([]);
+    expect(await list()).toEqual({ ...first, stderr: '' });
+  });
+
+  test('packing the run of a killed command is not called an upgrade', async () => {
+    const proxy = await holdingProxy(cluster, () => true);
+    const { start, run } = await workplace(proxy.kubeconfig);
+    const args = ['apply', '-n', await cluster.namespace(), '-f', '-'];
+    const command = start(args, { input: configMap('a') });
+    await proxy.holding;
+    await command.kill('SIGKILL');
+    expect(await run(['history'])).toEqual({
+      code: 0,
+      stdout: expect.stringContaining('interrupted'),
+      stderr: '',
+    });
+  });
+});
+
 localOnly('serve', () => {
   test("a server follows and cancels a command's run", async () => {
     const proxy = await holdingProxy(cluster, () => true);

@@ -16,6 +16,8 @@ export interface PackingOptions {
   packsOnlyOwnRuns?: boolean;
   /** Once it is aborted, the runs that are left wait for another process. */
   stopping?: AbortSignal;
+  /** Called before the records of an earlier release are rewritten, which can take long. */
+  onUpgrade?: () => void;
 }
 
 function unsealerOf(key: Uint8Array): store.Unsealer {
@@ -79,6 +81,8 @@ export class Packer {
     const runs = (await store.listPackable(db)).filter((run) => isAbandoned(run, this.worker));
     // Under a wrong key, what is encrypted could never be shared or compressed.
     if (runs.length === 0 || !(await fitsHistory(db, key))) return;
+    // This release leaves a run unpacked only if its process dies.
+    if (runs.some(({ status }) => status !== 'interrupted')) this.options.onUpgrade?.();
     for (const { id } of runs) {
       if (this.options.stopping?.aborted) return;
       await store.packRun(db, id, unsealerOf(key)).catch((error: unknown) => this.pause(error, id));

@@ -15,6 +15,7 @@ export interface HistoryOptions {
   log?: Log;
   /** Rewrites one change request, whose format only the teams package knows. */
   protectRequest?: (id: string) => Promise<void>;
+  onUpgrade?: () => void;
 }
 
 /**
@@ -50,6 +51,7 @@ export class PlaintextRecords {
     const runs = (await store.listClearRuns(db)).filter(({ id }) => !this.masked.has(id));
     const requests = await store.listClearChangeRequests(db);
     if (runs.length + requests.length === 0) return;
+    this.options.onUpgrade?.();
     const canSeal = await fitsHistory(db, key);
     let hasChanged = requests.length > 0;
     for (const { id, status } of runs) {

@@ -18,6 +18,8 @@ export interface LocalOptions {
   source: RunInfo['source'];
   /** Whether the cluster was loaded with another identity, so that history names both. */
   impersonates?: boolean;
+  /** Called before each step of upgrading an earlier release's history, which can take long. */
+  onUpgrade?: () => void;
 }
 
 export interface LocalFieldwork {
@@ -43,11 +45,11 @@ async function openInMemory() {
  */
 const openFolders = new Map<string, { users: number; services: Promise<Services> }>();
 
-async function shareFolder({ dataDir, access, version }: LocalOptions) {
+async function shareFolder({ dataDir, access, version, onUpgrade }: LocalOptions) {
   const key = `${access} ${dataDir}`;
   const open = async () => {
     const folder = await (access === 'none' ? openInMemory() : openDataFolder(dataDir, access));
-    return createServices({ ...folder, version, clusters: [], currentCluster: '' });
+    return createServices({ ...folder, version, onUpgrade, clusters: [], currentCluster: '' });
   };
   const shared = openFolders.get(key) ?? { users: 0, services: open() };
   openFolders.set(key, shared);

@@ -20,19 +20,21 @@ export interface Services extends Settings, Partial<Catalogue>, Omit<RequestServ
   /** Aborted when the process stops, which ends the streams that have no end of their own. */
   stopping?: AbortSignal;
   packsOnlyOwnRuns?: boolean;
+  onUpgrade?: () => void;
 }
 
 /** To end, await `runner.finish()` and then `history.close()`. */
 export function createServices<Given extends Omit<Services, 'history' | 'runner'>>(
   given: Given,
 ): Given & Services {
-  const { db, keys, log, stopping, packsOnlyOwnRuns } = given;
+  const { db, keys, log, stopping, packsOnlyOwnRuns, onUpgrade } = given;
   const protectRequest = (id: string) => new RequestStore(db, keys.secretKey).protect(id);
   const history = new History(db, keys.secretKey, {
     log,
     protectRequest,
     stopping,
     packsOnlyOwnRuns,
+    onUpgrade,
   });
   return { ...given, history, runner: createRunner({ ...given, history }, log) };
 }

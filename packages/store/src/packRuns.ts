@@ -1,5 +1,6 @@
 // While a run goes, each event and write is a row, which is quick to commit. Once it has ended, it
 // is packed: one transaction replaces its rows with parts, whose contents runs share.
+import type { RunStatus } from '@fieldwork/api';
 import type { RunInfo, RunStep } from '@fieldwork/api';
 import type { Cipher } from './contents.ts';
 import { packEvents } from './events.ts';
@@ -37,9 +38,12 @@ const selectPackable = (db: Database) =>
     .where('protected', 'is not', null);
 
 /** Oldest first, so that each is stored as a difference from the one before it. */
-export async function listPackable(db: Database): Promise<OpenRun[]> {
-  const query = selectPackable(db).select(['id', 'worker', 'heartbeat_at', 'cancelled_by']);
-  return (await query.orderBy('started_at').execute()).map(openRunOf);
+export async function listPackable(db: Database): Promise<(OpenRun & { status: RunStatus })[]> {
+  const rows = await selectPackable(db)
+    .select(['id', 'status', 'worker', 'heartbeat_at', 'cancelled_by'])
+    .orderBy('started_at')
+    .execute();
+  return rows.map((row) => ({ ...openRunOf(row), status: row.status }));
 }
 
 /** False if the run is not ready for it, or another process has packed or deleted it. */
