@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { execFile, fork } from 'node:child_process';
+import { execFile, fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { mkdtemp, open, readFile, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
@@ -12,6 +12,18 @@ import { ROOT, TOKEN } from '../support/server.ts';
 const COMMAND = join(ROOT, 'dist/fieldwork.js');
 const HELM = { program: 'helm', condaPackage: 'kubernetes-helm' };
 
+/** Gives a way to wait for something of a process, which fails once the process has ended. */
+function waitingOn(child: ChildProcess, name: string, log?: string) {
+  const ended = once(child, 'exit');
+  return async <T>(wanted: Promise<T>): Promise<T> => {
+    const first = await Promise.race([wanted.then((value) => ({ value })), ended]);
+    if ('value' in first) return first.value;
+    const [code, signal] = first;
+    const output = log ? await readFile(log, 'utf8') : '';
+    throw new Error(`${name} ended with ${signal ?? `status ${code}`}.\n${output}`.trimEnd());
+  };
+}
+
 /** A kubeconfig that leads to the same cluster, through a proxy that adds this round trip. */
 export async function withLatency(kubeconfig: string, roundTripMs: number) {
   const config = JSON.parse(await readFile(kubeconfig, 'utf8'));
@@ -19,7 +31,7 @@ export async function withLatency(kubeconfig: string, roundTripMs: number) {
   const proxy = fork(join(import.meta.dirname, 'latency.js'), [url.port, String(roundTripMs)], {
     execArgv: [],
   });
-  [url.port] = await once(proxy, 'message');
+  [url.port] = await waitingOn(proxy, 'The latency proxy')(once(proxy, 'message'));
   config.clusters[0].cluster.server = url.origin;
   await writeFile(`${kubeconfig}-distant`, JSON.stringify(config));
   return { kubeconfig: `${kubeconfig}-distant`, stop: () => proxy.kill() };
@@ -43,7 +55,11 @@ export async function helm(kubeconfig: string, args: string[]): Promise<string> 
 
 /** The built server, reached through its HTTP API, and the built command. */
 export async function startFieldwork(kubeconfig: string, folder: string) {
-  const common = ['--kubeconfig', kubeconfig, '--data-dir', await mkdtemp(join(folder, 'data-'))];
+  const dataDir = await mkdtemp(join(folder, 'data-'));
+  const common = ['--kubeconfig', kubeconfig, '--data-dir', dataDir];
+  // A pipe would make the server wait whenever this process is busy.
+  const logFile = `${dataDir}.log`;
+  const log = await open(logFile, 'w');
   const server = fork(COMMAND, ['serve', '--port', '0', ...common], {
     env: { ...process.env, FIELDWORK_TOKEN: TOKEN },
     execArgv: [
@@ -54,9 +70,11 @@ export async function startFieldwork(kubeconfig: string, folder: string) {
       join(import.meta.dirname, 'stallProbe.js'),
       ...(process.env.FIELDWORK_BENCH_NODE_OPTIONS?.split(' ') ?? []),
     ],
-    stdio: ['ignore', 'pipe', 'ignore', 'ipc'],
+    stdio: ['ignore', 'pipe', log.fd, 'ipc'],
   });
-  const [line] = await once(createInterface(server.stdout!), 'line');
+  const fromServer = waitingOn(server, 'fieldwork serve', logFile);
+  const ready = fromServer(once(createInterface(server.stdout!), 'line'));
+  const [line] = await ready.finally(() => log.close());
   const url = /http:\S+/.exec(line)![0];
 
   /** Checks the summary, so that a quick failure is never taken for speed. */
@@ -81,16 +99,15 @@ export async function startFieldwork(kubeconfig: string, folder: string) {
       }),
     async memory(): Promise<{ heapMb: number; peakMb: number }> {
       server.send('measure');
-      return (await once(server, 'message'))[0];
+      return (await fromServer(once(server, 'message')))[0];
     },
     /** In milliseconds, since it was last asked. */
     async longestStall(): Promise<number> {
       server.send('stalls');
-      return (await once(server, 'message'))[0].longestMs;
+      return (await fromServer(once(server, 'message')))[0].longestMs;
     },
     async stop() {
-      server.kill();
-      await once(server, 'exit');
+      if (server.kill()) await once(server, 'exit');
     },
   };
 }
