@@ -1,6 +1,8 @@
+export { ACTIONS } from '@fieldwork/engine/events';
 export { DEFAULT_FIELD_MANAGER, groupOf, kubectlName, objectId } from '@fieldwork/fields';
 export * from './bundles.ts';
 export * from './bundleText.ts';
+export * from './canRollOut.ts';
 export * from './changeRequests.ts';
 export * from './charts.ts';
 export * from './clusters.ts';

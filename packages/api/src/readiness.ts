@@ -1,4 +1,3 @@
-import { groupOf, isBuiltInGroup, type ObjectRef } from '@fieldwork/fields';
 import type { ReadinessStatus } from '@fieldwork/inspect/types';
 import { z } from 'zod';
 import { objectRefSchema } from './common.ts';
@@ -47,10 +46,3 @@ export const rolloutSchema = z
   .enum(['unchecked', 'progressing', 'ready', 'failed', 'superseded'])
   .describe("How a run's workloads and custom resources stood when they were last seen.");
 export type Rollout = z.infer<typeof rolloutSchema>;
-
-const WORKLOAD = /^(Deployment|StatefulSet|DaemonSet|ReplicaSet|ReplicationController|Job|Pod)$/;
-
-/** Whether a controller has work to do after a write to this object, which can fail. */
-export function canRollOut({ apiVersion, kind }: ObjectRef): boolean {
-  return WORKLOAD.test(kind) || !isBuiltInGroup(groupOf(apiVersion));
-}

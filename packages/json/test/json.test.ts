@@ -57,11 +57,9 @@ test('canonical text ignores key order but not list order', () => {
 });
 
 test('canonical text spells every character as the native writer does, since fingerprints hold it', () => {
-  for (let code = 0; code <= 0xffff; code++) {
-    const text = `a${String.fromCharCode(code)}`;
-    const native = JSON.stringify({ [text]: text });
-    if (canonicalJson({ [text]: text }) !== native) expect.fail(`U+${code.toString(16)}`);
-  }
+  const texts = Array.from({ length: 0x10000 }, (_, code) => `a${String.fromCharCode(code)}`);
+  const differs = (text) => canonicalJson({ [text]: text }) !== JSON.stringify({ [text]: text });
+  expect(texts.filter(differs)).toEqual([]);
   expect(canonicalJson('line\n')).toBe('"line\\n"');
 });
 

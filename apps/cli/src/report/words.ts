@@ -1,5 +1,5 @@
 import {
-  actionSchema,
+  ACTIONS,
   stateOf,
   type ObjectEvent,
   type OwnedField,
@@ -40,7 +40,7 @@ export function addToCounts(counts: Counts, step: ObjectEvent): void {
 }
 
 export function countsOf(counts: Counts): string {
-  const states = [...actionSchema.options, 'unconfirmed' as const];
+  const states = [...ACTIONS, 'unconfirmed' as const];
   const present = states.filter((action) => counts[action]);
   const hooks = counts.hook ? [`${counts.hook} hook${counts.hook > 1 ? 's' : ''}`] : [];
   return [...present.map((action) => `${counts[action]} ${action}`), ...hooks].join(', ');
