@@ -11,6 +11,7 @@ import { Busy } from './limits.ts';
 const KEEP_ALIVE_MS = 20_000;
 const STALLED_MS = 120_000;
 const BATCH_LENGTH = 64 * 1024;
+const BATCH_MS = 30;
 
 /** Other requests are answered while a long value is written out. */
 async function longJson(value: unknown): Promise<Buffer> {
@@ -44,13 +45,20 @@ export async function sendLines(
   response.setHeader('Content-Type', 'application/x-ndjson');
   response.setHeader('X-Accel-Buffering', 'no');
   response.locals.hasSentEvent = false;
-  // A write costs more than most events do, so those of one turn of the event loop share one.
+  // A write costs both ends more than most events do, so events that come close together share one.
   let batch = '';
+  let flushedAt = -Infinity;
   function flush() {
     if (batch === '') return;
     keepAlive.refresh();
     response.write(batch);
     batch = '';
+    flushedAt = performance.now();
+  }
+  function flushSoon() {
+    const wait = flushedAt + BATCH_MS - performance.now();
+    if (wait > 0) setTimeout(flush, wait);
+    else setImmediate(flush);
   }
   try {
     for await (const event of events) {
@@ -61,7 +69,7 @@ export async function sendLines(
         flush();
         response.write(long);
       }
-      if (batch === '') setImmediate(flush);
+      if (batch === '') flushSoon();
       batch += long ? '\n' : `${stringifyJson(event)}\n`;
       if (batch.length >= BATCH_LENGTH) flush();
       if (!response.writableNeedDrain && !response.destroyed) continue;
