@@ -7,7 +7,7 @@ import {
   type Json,
   type JsonObject,
 } from '@fieldwork/json';
-import type { FieldSet } from './fieldSet.ts';
+import { FieldSet } from './fieldSet.ts';
 import { fieldSegment, keySegment, parseSegment, valueSegment, type FieldPath } from './path.ts';
 
 /** A `reordered` list keeps its items, in another order; `before` and `after` name them. */
@@ -22,37 +22,69 @@ export interface FieldChange {
  * The fields in which two values differ. Lists are matched item by item where `shape`, the union of
  * the object's managedFields, shows their keys; any other list is one field. A map that appears or
  * disappears is reported key by key, so a change reads the same whether or not it has siblings.
+ * Only a list that differs needs the shape, so it may be given as a function, which is called at
+ * most once.
  */
-export function diffFields(before: JsonObject, after: JsonObject, shape: FieldSet): FieldChange[] {
-  return diffAt([], before, after, shape);
+export function diffFields(
+  before: JsonObject,
+  after: JsonObject,
+  shape: FieldSet | (() => FieldSet),
+): FieldChange[] {
+  let known: FieldSet | undefined;
+  const shapeAt = (path: FieldPath) =>
+    (known ??= typeof shape === 'function' ? shape() : shape).at(path);
+  const changes: FieldChange[] = [];
+  diffAt([], before, after, { shapeAt, changes });
+  return changes;
+}
+
+interface Diff {
+  shapeAt: (path: FieldPath) => FieldSet;
+  changes: FieldChange[];
 }
 
 function diffAt(
   path: FieldPath,
   before: Json | undefined,
   after: Json | undefined,
-  shape: FieldSet,
-): FieldChange[] {
-  if (isEqual(before, after)) return [];
+  diff: Diff,
+): void {
+  if (isObject(before) && isObject(after)) return diffMaps(path, before, after, diff);
+  if (isEqual(before, after)) return;
+  const shape = Array.isArray(before) || Array.isArray(after) ? diff.shapeAt(path) : FieldSet.empty;
   const [from, to] = [members(before, shape), members(after, shape)];
   const sameType =
     before === undefined || after === undefined || Array.isArray(before) === Array.isArray(after);
   const isWholeItem =
     (before === undefined || after === undefined) && !path.at(-1)?.startsWith('f:');
   if (!from || !to || !sameType || isWholeItem || from.size + to.size === 0) {
-    if (before === undefined) return [{ type: 'added', path, after }];
-    if (after === undefined) return [{ type: 'removed', path, before }];
-    return [{ type: 'changed', path, before, after }];
+    if (before === undefined) diff.changes.push({ type: 'added', path, after });
+    else if (after === undefined) diff.changes.push({ type: 'removed', path, before });
+    else diff.changes.push({ type: 'changed', path, before, after });
+    return;
   }
 
-  const changes = [...new Set([...from.keys(), ...to.keys()])].flatMap((step) =>
-    diffAt([...path, step], from.get(step), to.get(step), shape.at([step])),
-  );
-  if (!Array.isArray(before)) return changes;
-  const oldOrder = [...from.keys()].filter((step) => to.has(step));
-  const newOrder = [...to.keys()].filter((step) => from.has(step));
-  if (isEqual(oldOrder, newOrder)) return changes;
-  return [{ type: 'reordered', path, before: oldOrder, after: newOrder }, ...changes];
+  if (Array.isArray(before)) {
+    const oldOrder = [...from.keys()].filter((step) => to.has(step));
+    const newOrder = [...to.keys()].filter((step) => from.has(step));
+    if (!isEqual(oldOrder, newOrder))
+      diff.changes.push({ type: 'reordered', path, before: oldOrder, after: newOrder });
+  }
+  for (const step of new Set([...from.keys(), ...to.keys()]))
+    diffAt([...path, step], from.get(step), to.get(step), diff);
+}
+
+/** It does without `members`, since a map may have many thousands of keys. */
+function diffMaps(path: FieldPath, before: JsonObject, after: JsonObject, diff: Diff): void {
+  if (before === after) return;
+  for (const key of Object.keys(before)) {
+    const [old, next] = [before[key], child(after, key)];
+    if (old !== next) diffAt([...path, fieldSegment(key)], old, next, diff);
+  }
+  for (const key of Object.keys(after)) {
+    if (!Object.hasOwn(before, key))
+      diffAt([...path, fieldSegment(key)], undefined, after[key], diff);
+  }
 }
 
 /** A value's parts by segment, or undefined if it has no parts that can be told apart. */

@@ -4,7 +4,7 @@ import { canonicalSegment, type FieldPath } from './path.ts';
 /** An immutable set of field paths, kept as the tree that `fieldsV1` spells out. */
 export class FieldSet {
   static readonly empty = new FieldSet(false, new Map());
-  /** Most of a set's nodes are leaves, and those that are read share this one. */
+  /** Most of a set's nodes are leaves, and they share this one. */
   private static readonly leaf = new FieldSet(true, new Map());
 
   /** Whether the path that leads here is in the set, as opposed to only paths below it. */
@@ -17,27 +17,49 @@ export class FieldSet {
     this.children = children;
   }
 
+  private static with(isMember: boolean, children: ReadonlyMap<string, FieldSet>): FieldSet {
+    if (children.size > 0) return new FieldSet(isMember, children);
+    return isMember ? FieldSet.leaf : FieldSet.empty;
+  }
+
   static of(paths: Iterable<FieldPath>): FieldSet {
-    const tails = new Map<string, FieldPath[]>();
+    return FieldSet.below([...paths], 0);
+  }
+
+  /** Of paths that agree in their first `depth` segments, the set of what follows those. */
+  private static below(paths: FieldPath[], depth: number): FieldSet {
+    if (paths.length === 1 && paths[0]?.length === depth) return FieldSet.leaf;
+    const groups = new Map<string, FieldPath[]>();
     let isMember = false;
-    for (const [head, ...tail] of paths) {
-      if (head === undefined) isMember = true;
-      else append(tails, head, tail);
+    for (const path of paths) {
+      const step = path[depth];
+      if (step === undefined) isMember = true;
+      else append(groups, step, path);
     }
-    return new FieldSet(isMember, new Map([...tails].map(([k, v]) => [k, FieldSet.of(v)])));
+    const children = new Map<string, FieldSet>();
+    for (const [step, group] of groups) children.set(step, FieldSet.below(group, depth + 1));
+    return FieldSet.with(isMember, children);
   }
 
   /** The union of many sets in one pass, where repeated `union` would copy the result for each. */
   static unionOf(sets: readonly FieldSet[]): FieldSet {
     const filled = sets.filter(({ isEmpty }) => !isEmpty);
-    if (filled.length <= 1) return filled[0] ?? FieldSet.empty;
-    const parts = new Map<string, FieldSet[]>();
-    for (const { children } of filled) {
-      for (const [step, set] of children) append(parts, step, set);
+    const [first = FieldSet.empty] = filled;
+    if (filled.every((set) => set === first)) return first;
+    const children = new Map<string, FieldSet>();
+    const differing = new Map<string, FieldSet[]>();
+    for (const each of filled) {
+      for (const [step, set] of each.children) {
+        const known = children.get(step);
+        if (!known) children.set(step, set);
+        else if (known !== set && !differing.get(step)?.push(set))
+          differing.set(step, [known, set]);
+      }
     }
-    return new FieldSet(
+    for (const [step, below] of differing) children.set(step, FieldSet.unionOf(below));
+    return FieldSet.with(
       filled.some(({ isMember }) => isMember),
-      new Map([...parts].map(([step, below]) => [step, FieldSet.unionOf(below)])),
+      children,
     );
   }
 
@@ -77,9 +99,14 @@ export class FieldSet {
 
   /** Whether the set has `path` or one of its ancestors. */
   covers(path: FieldPath): boolean {
-    const [head, ...tail] = path;
-    if (this.isMember || head === undefined) return this.isMember;
-    return this.children.get(head)?.covers(tail) ?? false;
+    if (this.isMember) return true;
+    let { children } = this;
+    for (const step of path) {
+      const set = children.get(step);
+      if (!set || set.isMember) return set !== undefined;
+      children = set.children;
+    }
+    return false;
   }
 
   /** Whether the set has this field, part of it, or an atomic value that it is part of. */
@@ -92,8 +119,13 @@ export class FieldSet {
 
   /** Parents before their children. */
   paths(prefix: FieldPath = []): FieldPath[] {
-    const below = [...this.children].flatMap(([step, set]) => set.paths([...prefix, step]));
-    return this.isMember ? [prefix, ...below] : below;
+    const found: FieldPath[] = [];
+    const visit = ({ isMember, children }: FieldSet, path: FieldPath) => {
+      if (isMember) found.push(path);
+      for (const [step, set] of children) visit(set, [...path, step]);
+    };
+    visit(this, prefix);
+    return found;
   }
 
   /** The members that have none below them, which are the fields that hold values. */
@@ -119,10 +151,13 @@ export class FieldSet {
 
   difference(other: FieldSet): FieldSet {
     if (other.isEmpty) return this;
-    const children = [...this.children]
-      .map(([step, set]) => [step, set.difference(other.at([step]))] as const)
-      .filter(([, set]) => !set.isEmpty);
-    return new FieldSet(this.isMember && !other.isMember, new Map(children));
+    if (other === this) return FieldSet.empty;
+    const children = new Map<string, FieldSet>();
+    for (const [step, set] of this.children) {
+      const rest = set.difference(other.children.get(step) ?? FieldSet.empty);
+      if (!rest.isEmpty) children.set(step, rest);
+    }
+    return FieldSet.with(this.isMember && !other.isMember, children);
   }
 
   intersection(other: FieldSet): FieldSet {
@@ -130,10 +165,26 @@ export class FieldSet {
   }
 
   filter(keep: (path: FieldPath) => boolean): FieldSet {
-    return FieldSet.of(this.paths().filter(keep));
+    const visit = (set: FieldSet, path: FieldPath): FieldSet => {
+      const isMember = set.isMember && keep(path);
+      if (set.children.size === 0) return FieldSet.with(isMember, set.children);
+      const children = new Map<string, FieldSet>();
+      for (const [step, below] of set.children) {
+        const kept = visit(below, [...path, step]);
+        if (!kept.isEmpty) children.set(step, kept);
+      }
+      return FieldSet.with(isMember, children);
+    };
+    return visit(this, []);
   }
 
   equals(other: FieldSet): boolean {
-    return this.difference(other).isEmpty && other.difference(this).isEmpty;
+    if (other === this) return true;
+    if (this.isMember !== other.isMember || this.children.size !== other.children.size)
+      return false;
+    for (const [step, set] of this.children) {
+      if (!set.equals(other.children.get(step) ?? FieldSet.empty)) return false;
+    }
+    return true;
   }
 }

@@ -1,6 +1,5 @@
 /** Hides what `findSecretValues` finds, in objects and in messages about them. */
 import {
-  append,
   child,
   groupBy,
   isEqual,
@@ -60,41 +59,62 @@ export function maskPair(
       ? findSecretValues(object, known)
       : withAnnotationCopies(object, own, known);
   };
-  const byPlace = (object: JsonObject | undefined, own: SecretValue[]) => {
-    const found = new Map<string, SecretValue>();
-    const counts = new Map<string, number>();
-    for (const secret of withCopies(object, own)) {
-      const place = placeOf(object, secret);
-      const count = counts.get(place) ?? 0;
-      counts.set(place, count + 1);
-      found.set(`${place} ${count}`, secret);
-    }
-    return found;
-  };
-  const [from, to] = [byPlace(before, inBefore), byPlace(after, inAfter)];
-  const changed = new Set<SecretValue>();
-  for (const [place, old] of from) {
-    const next = to.get(place);
-    if (next && !isEqual(old.value, next.value)) changed.add(old).add(next);
-  }
-  // A token found by its format and the plain value that replaces it have different span names, so
-  // what is still unpaired is paired by its field alone.
-  const unpaired = new Map<string, SecretValue[]>();
-  const fieldOf = (object: JsonObject | undefined, secret: SecretValue) =>
-    placeOf(object, { ...secret, span: { start: 0, end: 0, name: '' } });
-  for (const [place, old] of [...from].toReversed()) {
-    if (!to.has(place)) append(unpaired, fieldOf(before, old), old);
-  }
-  for (const [place, next] of to) {
-    const old = from.has(place) ? undefined : unpaired.get(fieldOf(after, next))?.pop();
-    if (old && !isEqual(old.value, next.value)) changed.add(old).add(next);
-  }
+  const from = { object: before, secrets: withCopies(before, inBefore) };
+  const to = { object: after, secrets: withCopies(after, inAfter) };
+  const changed = changedSecrets(from, to);
   const label = (mask: string) => (secret: SecretValue) => (changed.has(secret) ? mask : HIDDEN);
   return [
-    before && hide(before, [...from.values()], label(HIDDEN_OLD)),
-    after && hide(after, [...to.values()], label(HIDDEN_NEW)),
+    before && hide(before, from.secrets, label(HIDDEN_OLD)),
+    after && hide(after, to.secrets, label(HIDDEN_NEW)),
   ];
 }
+
+interface State {
+  object: JsonObject | undefined;
+  secrets: SecretValue[];
+}
+
+/** The secret values of both states whose counterpart in the other state is different. */
+function changedSecrets(from: State, to: State): Set<SecretValue> {
+  const changed = new Set<SecretValue>();
+  const compare = (old: SecretValue, next: SecretValue) => {
+    if (!isEqual(old.value, next.value)) changed.add(old).add(next);
+  };
+  // Both states usually have the same keys in the same order, which spares naming their places.
+  let aligned = 0;
+  for (const old of from.secrets) {
+    const next = to.secrets[aligned];
+    if (!next || !isSameKey(old, next)) break;
+    compare(old, next);
+    aligned++;
+  }
+  let [olds, nexts] = [from.secrets.slice(aligned), to.secrets.slice(aligned)];
+  // A token found by its format and the plain value that replaces it have different span names, so
+  // what is still unpaired by its place is paired by its field alone.
+  for (const keyOf of [placeOf, fieldOf]) {
+    if (olds.length === 0 || nexts.length === 0) break;
+    const waiting = groupBy(olds.toReversed(), (old) => keyOf(from.object, old));
+    const paired = new Set<SecretValue>();
+    nexts = nexts.filter((next) => {
+      const old = waiting.get(keyOf(to.object, next))?.pop();
+      if (!old) return true;
+      paired.add(old);
+      compare(old, next);
+      return false;
+    });
+    olds = olds.filter((old) => !paired.has(old));
+  }
+  return changed;
+}
+
+/** Whether both have the same place, as far as that shows without looking at any list's items. */
+const isSameKey = (a: SecretValue, b: SecretValue) =>
+  a.span?.name === b.span?.name &&
+  a.path.length === b.path.length &&
+  a.path.every((step, index) => typeof step === 'string' && step === b.path[index]);
+
+const fieldOf = (object: Json | undefined, secret: SecretValue) =>
+  placeOf(object, { ...secret, span: { start: 0, end: 0, name: '' } });
 
 /**
  * A key for a secret value that survives edits around it, because list items count by name and not

@@ -3,7 +3,6 @@ import {
   child,
   isObject,
   parseJson,
-  valueAt,
   withEdits,
   type Json,
   type JsonObject,
@@ -131,10 +130,15 @@ export function resolvePath(
 export function fieldValue(
   root: Json | undefined,
   path: FieldPath,
-  options?: ResolveOptions,
+  options: ResolveOptions = {},
 ): Json | undefined {
-  const resolved = resolvePath(root, path, options);
-  return resolved && valueAt(root, resolved);
+  let node = root;
+  for (const text of path) {
+    const step = findStep(node, parseSegment(text), options);
+    node = step === undefined ? undefined : child(node, step);
+    if (node === undefined) break;
+  }
+  return node;
 }
 
 /** Whether a field was there before, and is not afterwards. */

@@ -106,7 +106,7 @@ function searchSecret(
     if (section === undefined) continue;
     values.push(section);
     if (!isObject(section)) add(section, field);
-    else for (const [key, value] of Object.entries(section)) add(value, field, key);
+    else for (const key of Object.keys(section)) add(section[key] as Json, field, key);
   }
   const annotations = Object.entries(objectAt(secret, 'metadata', 'annotations') ?? {});
   const spellings = annotations.length > 0 ? [...known, ...spellingsOf(values)] : [];

@@ -30,3 +30,25 @@ test.each([
     diffFields(before, after, shape).map(({ type, path }) => `${type} ${formatPath(path)}`),
   ).toEqual(expected);
 });
+
+test('old keys come before new ones, and a reordering before the items', () => {
+  const before = { b: 1, ...env(['A', 1], ['B', 1]), constructor: 1 };
+  const after = { a: 1, ...env(['B', 2], ['A', 1]), b: 2 };
+  expect(diffFields(before, after, shape).map(({ path }) => formatPath(path))).toEqual([
+    '.b',
+    '.env',
+    '.env[name="B"].value',
+    '.constructor',
+    '.a',
+  ]);
+});
+
+test('the shape is worked out once, and only for a list that differs', () => {
+  let calls = 0;
+  const counted = () => (calls++, shape);
+  diffFields({ a: 1, set: ['a'] }, { a: 2, set: ['a'] }, counted);
+  expect(calls).toBe(0);
+  const [before, after] = [1, 2].map((n) => ({ ...env(['A', n]), set: [`${n}`] }));
+  expect(diffFields(before, after, counted)).toEqual(diffFields(before, after, shape));
+  expect(calls).toBe(1);
+});

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import {
   FieldSet,
   formatPath,
+  isWithin,
   mergeEntries,
   pathId,
   readManagedFields,
@@ -105,4 +106,26 @@ test('any JSON can be read as managedFields, printed and resolved', () => {
     }),
     { seed: 2, numRuns: 500 },
   );
+});
+
+test('filters, comparisons and unions of many agree with plain lists', () => {
+  fc.assert(
+    fc.property(paths, paths, paths, (a, b, c) => {
+      const [left, right] = [FieldSet.of(a), FieldSet.of(b)];
+      const kept = left.filter((path) => !right.has(path));
+      expect(kept.toFieldsV1()).toEqual(left.difference(right).toFieldsV1());
+      expect(left.equals(FieldSet.of(a.toReversed()))).toBe(true);
+      expect(left.equals(kept)).toBe(ids(kept.paths()).length === ids(a).length);
+      expect(left.equals(right)).toBe(ids(a).join() === ids(b).join());
+      const all = FieldSet.unionOf([left, right, left, FieldSet.of(c)]);
+      expect(all.paths()).toEqual(FieldSet.of([...a, ...b, ...c]).paths());
+      for (const path of b) expect(left.covers(path)).toBe(a.some((p) => isWithin(path, p)));
+    }),
+    { seed: 3, numRuns: 300 },
+  );
+});
+
+test('paths come in the order of their first mention, parents first', () => {
+  const set = FieldSet.of([['f:b', 'f:y'], ['f:a'], ['f:b', 'f:x'], ['f:b']]);
+  expect(set.paths().map(formatPath)).toEqual(['.b', '.b.y', '.b.x', '.a']);
 });

@@ -57,3 +57,22 @@ test('no spelling of a value survives in a message', () => {
     { seed: 3, numRuns: 300 },
   );
 });
+
+test("a Secret's keys are paired by name, in whatever order they come", () => {
+  const data = fc.dictionary(fc.constantFrom('a', 'b', 'c', 'd'), fc.constantFrom('eA==', 'eQ=='));
+  const masked = (own, other, mask) =>
+    Object.entries(own).map(([key, value]) => [
+      key,
+      key in other && other[key] !== value ? mask : '(hidden)',
+    ]);
+  fc.assert(
+    fc.property(data, data, (old, next) => {
+      const states = maskPair({ kind: 'Secret', data: old }, { kind: 'Secret', data: next });
+      expect(states.map((state) => Object.entries(state!.data!))).toEqual([
+        masked(old, next, '(hidden: old value)'),
+        masked(next, old, '(hidden: new value)'),
+      ]);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});

@@ -30,7 +30,7 @@ export function changesBetween(
   withStatus: boolean,
 ): FieldChange[] {
   if (!before || !after) return [];
-  const shape = allFields([...readManagedFields(before), ...readManagedFields(after)]);
+  const shape = () => allFields([...readManagedFields(before), ...readManagedFields(after)]);
   const options = { status: withStatus };
   return diffFields(contentOf(before, options), contentOf(after, options), shape);
 }
