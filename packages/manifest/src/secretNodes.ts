@@ -104,7 +104,9 @@ function looksLikeSecret(entries: Entry[], place: 'object' | 'nested'): boolean 
 
 /** Everything but the fields known to be public, since a value may be under a misplaced key. */
 function collectSecret(entries: Entry[], found: SecretValues): void {
-  const spellings = spellingsOf(entries.flatMap(sectionValues));
+  // Only an annotation needs them, and they take long for a Secret with many keys.
+  let known: string[] | undefined;
+  const spellings = () => (known ??= spellingsOf(entries.flatMap(sectionValues)));
   for (const entry of entries) {
     const key = keyOf(entry);
     const node = resolve(entry.value);
@@ -127,7 +129,11 @@ function sectionValues(entry: Entry): string[] {
 /** A line without a proper key joins the unquoted value above it, after a space. */
 const isWord = (node: Node) => node.type === 'scalar' && !/\s/.test(node.text);
 
-function collectMetadata(metadata: CollectionNode, spellings: string[], found: SecretValues): void {
+function collectMetadata(
+  metadata: CollectionNode,
+  spellings: () => string[],
+  found: SecretValues,
+): void {
   for (const entry of flatEntries(metadata)) {
     const key = keyOf(entry);
     const node = resolve(entry.value);
@@ -145,7 +151,7 @@ function collectMetadata(metadata: CollectionNode, spellings: string[], found: S
           value.type !== 'scalar' ||
           (key === 'labels'
             ? LABEL_WITH_VALUES.test(`${name} ${value.text}`)
-            : annotationHoldsValue(name, value.text, spellings))
+            : annotationHoldsValue(name, value.text, spellings()))
         ) {
           collectEntry(member, found);
         }

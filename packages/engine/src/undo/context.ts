@@ -39,6 +39,7 @@ export function laterEditConflicts(
   paths: FieldPath[],
   live: JsonObject,
 ): Conflict[] {
+  if (paths.length === 0) return [];
   const [shownLive, shownBefore] = maskPair(live, past.before);
   const entries = readManagedFields(live);
   const options: Resolution[] = ['leave', 'take'];
