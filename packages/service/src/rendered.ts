@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { Refusal, type RenderedRelease } from '@fieldwork/engine';
 import { seal, tryUnseal, type Keys } from '@fieldwork/history';
-import { parseJsonInSteps, runInSlices, stringifyJson } from '@fieldwork/json';
+import { parseJsonInSteps, runInSlices, stringifyJsonInSteps } from '@fieldwork/json';
 import type { Cluster } from '@fieldwork/kube';
 
 const LABEL = 'rendered release';
@@ -27,8 +27,13 @@ export async function sealRendered(
     rendered,
   };
   await nextTurn();
-  const packed = await promisify(gzip)(stringifyJson(content));
-  return seal(keys.secretKey, LABEL, packed.toString('base64'));
+  const parts: Buffer[] = [];
+  await runInSlices(stringifyJsonInSteps(content, (part) => parts.push(Buffer.from(part))));
+  const packed = (await promisify(gzip)(Buffer.concat(parts))).toString('base64');
+  await nextTurn();
+  const sealed = seal(keys.secretKey, LABEL, packed);
+  await nextTurn();
+  return sealed;
 }
 
 /** A saved plan may reach its cluster by another address, where its certificate authority is the same. */
@@ -50,6 +55,7 @@ export async function openRendered(
       'This chart was rendered under another key, or the render has been altered. Render it again.',
     );
   }
+  await nextTurn();
   const json = await promisify(gunzip)(Buffer.from(packed, 'base64'));
   const content = (await runInSlices(parseJsonInSteps(json.toString()))) as unknown as Sealed;
   if (isFor(content.cluster, cluster)) return content.rendered;

@@ -2,6 +2,7 @@
 import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import type { Work } from '@fieldwork/json';
 import { fault, placeIn, RenderError } from './errors.ts';
 import { MEBIBYTE } from './limits.ts';
 
@@ -62,18 +63,21 @@ export function refuseRepeats(files: File[]): void {
   }
 }
 
-export function bytesOf({ name, base64 }: Upload, allowance: Allowance): Buffer {
+/** Each step takes tens of milliseconds for the largest upload. */
+export function* bytesOf({ name, base64 }: Upload, allowance: Allowance): Work<Buffer> {
   allowance.take(Buffer.byteLength(base64, 'base64'));
+  yield;
   // Node would pass over what is not base64, and so read another file than was meant.
-  if (!/[^\w\s+/=-]/.test(base64)) return Buffer.from(base64, 'base64');
-  throw new RenderError('invalid-request', `${quoted(name)} is not in base64.`);
+  if (/[^\w\s+/=-]/.test(base64))
+    throw new RenderError('invalid-request', `${quoted(name)} is not in base64.`);
+  yield;
+  return Buffer.from(base64, 'base64');
 }
 
-export function filesOf(uploads: Upload[], allowance: Allowance): File[] {
-  const files = uploads.map((each) => ({
-    name: safeName(each.name),
-    bytes: bytesOf(each, allowance),
-  }));
+export function* filesOf(uploads: Upload[], allowance: Allowance): Work<File[]> {
+  const files: File[] = [];
+  for (const each of uploads)
+    files.push({ name: safeName(each.name), bytes: yield* bytesOf(each, allowance) });
   refuseRepeats(files);
   return files;
 }

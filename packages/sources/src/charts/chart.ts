@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { child, listAt, objectAt, stringAt, type JsonObject } from '@fieldwork/json';
+import { child, listAt, objectAt, runInSlices, stringAt, type JsonObject } from '@fieldwork/json';
 import { printYaml } from '@fieldwork/manifest';
 import { readDocuments } from '@fieldwork/manifest/documents';
 import { failure, RenderError } from '../errors.ts';
@@ -44,10 +44,10 @@ export async function uploadedChart(source: { archive: string } | { files: Uploa
   const allowance = new Allowance(true);
   if ('archive' in source) {
     const name = 'The archive';
-    const bytes = bytesOf({ name, base64: source.archive }, allowance);
+    const bytes = await runInSlices(bytesOf({ name, base64: source.archive }, allowance));
     return chartOf(await unpack({ name, bytes }, allowance), { form: 'archive', isUpload: true });
   }
-  const given = filesOf(source.files, allowance);
+  const given = await runInSlices(filesOf(source.files, allowance));
   // A browser names a dropped folder's files with that folder in front.
   const folder = `${given[0]?.name.split('/')[0]}/`;
   const files = given.every(({ name }) => name.startsWith(folder))

@@ -1,7 +1,7 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
-import { stringsIn } from '@fieldwork/json';
+import { runInSlices, stringsIn } from '@fieldwork/json';
 import { readDocuments } from '@fieldwork/manifest/documents';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
 import { Allowance, filesOf, quoted, safeName, textOf, writeFiles } from '../files.ts';
@@ -70,7 +70,7 @@ export async function renderOverlay(
   { files: uploads, folder }: { files: Upload[]; folder?: string },
   options: RunOptions = {},
 ) {
-  const files = filesOf(uploads, new Allowance(true));
+  const files = await runInSlices(filesOf(uploads, new Allowance(true)));
   const overlay = folder === undefined ? topOf(files) : folderNamed(folder);
   const copy = new OverlayCopy(files);
   const kustomization = copy.kustomizationIn(overlay);
