@@ -90,7 +90,7 @@ export function newRevision(open: OpenRelease, draft: Draft): RecordChange {
     const old = known ?? (await readRevision(context.client, ref, head.revision));
     const why = head.status === 'uninstalled' && { description: 'superseded by new release' };
     return old
-      ? [writes.update(head, {}, withInfo(old.record, { status: 'superseded', ...why }))]
+      ? [await writes.update(head, {}, withInfo(old.record, { status: 'superseded', ...why }))]
       : [];
   }
 
@@ -113,7 +113,12 @@ export function newRevision(open: OpenRelease, draft: Draft): RecordChange {
       const status = failure ? 'failed' : (draft.endsAs ?? 'deployed');
       const description = failure ? `${failedAs} failed: ${failure}` : draft.description;
       const ended = withInfo(log?.recordedIn(record) ?? record, { status, description });
-      const first = releasing(writes, own, ended, await stillToDelete(draft.departing, ending));
+      const first = await releasing(
+        writes,
+        own,
+        ended,
+        await stillToDelete(draft.departing, ending),
+      );
       if (own !== heads.at(-1)) return [first];
 
       const isReplaced = (head: RevisionHead) =>
@@ -128,13 +133,16 @@ export function newRevision(open: OpenRelease, draft: Draft): RecordChange {
       const expired = beyondLimit(after, draft.historyMax);
       const stays = (head: RevisionHead) => !expired.some((e) => e.revision === head.revision);
       const replaced = heads.filter(isReplaced).filter(stays);
+      const missing = restores.filter(
+        (old) => !heads.some((head) => head.revision === old.revision),
+      );
       return [
         first,
         ...(await Promise.all(replaced.map((head) => superseding(writes, head)))).flat(),
         ...expired.map((head) => writes.remove(head)),
-        ...restores
-          .filter((old) => !heads.some((head) => head.revision === old.revision))
-          .map((old) => writes.create(old.revision, old.record, customLabelsOf(old), {})),
+        ...(await Promise.all(
+          missing.map((old) => writes.create(old.revision, old.record, customLabelsOf(old), {})),
+        )),
       ];
     },
   };

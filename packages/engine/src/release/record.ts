@@ -1,13 +1,15 @@
 // Helm's record of one revision: a Secret, whose labels say which it is and how it stands.
-import { gunzipSync, gzipSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { gunzip, gzip } from 'node:zlib';
 import type { ObjectRef } from '@fieldwork/fields';
 import {
   isObject,
   objectAt,
   omit,
-  parseJson,
+  parseJsonInSteps,
+  runInSlices,
   stringAt,
-  stringifyJson,
+  stringifyJsonInSteps,
   type JsonObject,
 } from '@fieldwork/json';
 import type { BundleRef } from '../change.ts';
@@ -70,16 +72,20 @@ export function headOf(secret: JsonObject): RevisionHead | undefined {
 }
 
 /** A Secret's `data` for a record. Helm encodes it in base64 before the Secret does. */
-export function encodeRecord(record: JsonObject): JsonObject {
-  const packed = gzipSync(stringifyJson(record), { level: 9 }).toString('base64');
+export async function encodeRecord(record: JsonObject): Promise<JsonObject> {
+  const parts: Buffer[] = [];
+  await runInSlices(stringifyJsonInSteps(record, (part) => parts.push(Buffer.from(part))));
+  const packed = (await promisify(gzip)(Buffer.concat(parts), { level: 9 })).toString('base64');
   return { release: Buffer.from(packed).toString('base64') };
 }
 
-function decodeRecord(secret: JsonObject): JsonObject | undefined {
+async function decodeRecord(secret: JsonObject): Promise<JsonObject | undefined> {
   try {
     const packed = Buffer.from(stringAt(secret, 'data', 'release') ?? '', 'base64').toString();
-    const text = gunzipSync(Buffer.from(packed, 'base64'), { maxOutputLength: MAX_RECORD_BYTES });
-    const record = parseJson(text.toString());
+    const text = await promisify(gunzip)(Buffer.from(packed, 'base64'), {
+      maxOutputLength: MAX_RECORD_BYTES,
+    });
+    const record = await runInSlices(parseJsonInSteps(text.toString()));
     return isObject(record) ? record : undefined;
   } catch {
     // A parser's message could quote a value.
@@ -88,8 +94,9 @@ function decodeRecord(secret: JsonObject): JsonObject | undefined {
 }
 
 /** Nothing if the Secret holds no record that can be read. */
-export function revisionOf(secret: JsonObject): Revision | undefined {
-  const [head, record] = [headOf(secret), decodeRecord(secret)];
+export async function revisionOf(secret: JsonObject): Promise<Revision | undefined> {
+  const head = headOf(secret);
+  const record = head && (await decodeRecord(secret));
   if (!head || !record) return undefined;
   const chart = (key: string) => stringAt(record, 'chart', 'metadata', key);
   return {
@@ -103,6 +110,16 @@ export function revisionOf(secret: JsonObject): Revision | undefined {
     updated: stringAt(record, 'info', 'last_deployed'),
     record,
   };
+}
+
+/** Those that can be read. They are unpacked in turn, since each may take 64 MiB. */
+export async function revisionsOf(secrets: JsonObject[]): Promise<Revision[]> {
+  const revisions: Revision[] = [];
+  for (const secret of secrets) {
+    const revision = await revisionOf(secret);
+    if (revision) revisions.push(revision);
+  }
+  return revisions;
 }
 
 export const damaged = (head: RevisionHead): Refusal =>

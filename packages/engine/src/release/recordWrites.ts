@@ -31,12 +31,12 @@ export class RecordWrites {
   }
 
   /** It fails if someone else has taken the revision's number. */
-  create(
+  async create(
     revision: number,
     record: JsonObject,
     labels: JsonObject,
     annotations: JsonObject,
-  ): Effect {
+  ): Promise<Effect> {
     const { apiVersion, kind, ...place } = recordRef(this.release, revision);
     const helms = {
       name: this.release.name,
@@ -46,13 +46,19 @@ export class RecordWrites {
       modifiedAt: nowInSeconds(),
     };
     const metadata = { ...place, labels: { ...labels, ...helms }, annotations };
-    const body = { apiVersion, kind, metadata, type: RECORD_TYPE, data: encodeRecord(record) };
+    const body = {
+      apiVersion,
+      kind,
+      metadata,
+      type: RECORD_TYPE,
+      data: await encodeRecord(record),
+    };
     return this.effect(revision, undefined, body, { verb: 'apply', body, force: false });
   }
 
   /** Without a record, only the annotations change. */
-  update(head: RevisionHead, annotations: Annotations, record?: JsonObject): Effect {
-    const content = record && { data: encodeRecord(record) };
+  async update(head: RevisionHead, annotations: Annotations, record?: JsonObject): Promise<Effect> {
+    const content = record && { data: await encodeRecord(record) };
     const labels: JsonObject = record
       ? { status: statusOf(record), modifiedAt: nowInSeconds() }
       : {};

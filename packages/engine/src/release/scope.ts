@@ -34,7 +34,7 @@ export interface RecordChange {
   /** Why the change no longer fits the release, if it does not. */
   outdated?: string;
   /** The first write, which stores `hold` among the record's annotations. */
-  open(writes: RecordWrites, hold: Record<string, string>): Effect;
+  open(writes: RecordWrites, hold: Record<string, string>): Promise<Effect>;
   /** The last writes. `own` is the held record, and `failure` says why the run did not succeed. */
   close(
     writes: RecordWrites,
@@ -92,7 +92,7 @@ export async function releaseScope(
     }
     if (change.action === 'unchanged') return { outcome: outcome('unchanged', 'server') };
 
-    const effect = { ...change.open(writes, hold()), team: labelOf(latest, LABEL.team) };
+    const effect = { ...(await change.open(writes, hold())), team: labelOf(latest, LABEL.team) };
     const removal = change.action === 'deleted' && latest ? writes.remove(latest).writes : [];
     try {
       const isNew = isPreview && (await isNewNamespace());
@@ -159,4 +159,4 @@ export const releasing = (
   own: RevisionHead,
   record?: JsonObject,
   annotations: Record<string, string> = {},
-): Effect => writes.update(own, { ...endOfHold(), ...annotations }, record);
+): Promise<Effect> => writes.update(own, { ...endOfHold(), ...annotations }, record);

@@ -7,7 +7,7 @@ import type { PastRun } from '../undo/pastRun.ts';
 import { newRevision, summaryOf, type Draft } from './newRevision.ts';
 import { openRelease, type OpenRelease } from './open.ts';
 import { readRevision } from './read.ts';
-import { ANNOTATION, annotationOf, revisionOf } from './record.ts';
+import { ANNOTATION, annotationOf, revisionOf, revisionsOf } from './record.ts';
 import { changeNoObject } from './sameness.ts';
 import { releaseScope } from './scope.ts';
 import type { Revision } from './types.ts';
@@ -43,7 +43,7 @@ export async function openReleaseUndo(
   );
   const [first] = writes;
   if (!first) return undefined;
-  const held = revisionOf(first.before ?? first.expected ?? {});
+  const held = await revisionOf(first.before ?? first.expected ?? {});
   if (!held) {
     throw refuse(
       'This run changed a release, whose record history holds under another secret.key or FIELDWORK_SECRET_KEY. Put that key back, or roll the release back.',
@@ -76,8 +76,10 @@ export async function openReleaseUndo(
       `The release ${ref.name} no longer has revision ${number}, which this run replaced.`,
     );
   }
-  const deleted = writes.flatMap(
-    ({ verb, before }) => (isUninstall && verb === 'delete' && revisionOf(before ?? {})) || [],
+  const deleted = await revisionsOf(
+    writes.flatMap(({ verb, before }) =>
+      isUninstall && verb === 'delete' && before ? [before] : [],
+    ),
   );
   const endsAs = ['failed', 'uninstalled'].find((s) => s === (isUninstall ? held.status : status));
   return { open, held, latest, target, deleted, endsAs };

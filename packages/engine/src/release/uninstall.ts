@@ -42,14 +42,14 @@ export function removal(
         const kept = last && (await readRevision(context.client, ref, last.revision));
         if (!kept || kept.status === 'uninstalled') return removals;
         const info = { status: 'uninstalled', description: 'Uninstallation complete' };
-        return [writes.update(kept, {}, withInfo(kept.record, info)), ...removals];
+        return [await writes.update(kept, {}, withInfo(kept.record, info)), ...removals];
       }
       const record = log?.recordedIn(latest.record) ?? latest.record;
       const isIntact = deletes.every(({ id }) => ending.results.get(id)?.written !== 'yes');
       const description = `Uninstall "${ref.name}" failed: ${failure}`;
       const ended = isIntact ? record : withInfo(record, { status: 'failed', description });
       // Whoever came in between may have changed its status.
-      return [releasing(writes, own, own === heads.at(-1) ? ended : undefined)];
+      return [await releasing(writes, own, own === heads.at(-1) ? ended : undefined)];
     },
   };
 }

@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { encodeRecord, revisionOf } from '../../src/release/record.ts';
 import { beyondLimit } from '../../src/release/recordWrites.ts';
@@ -9,17 +9,30 @@ const secret = (data, name = 'sh.helm.release.v1.app.v2') => ({
   data,
 });
 
-test('a record keeps large integers and any text', () => {
+test('a record keeps large integers and any text', async () => {
   const record = { config: { id: 9007199254740993n, text: 'é\u2028😀' } };
-  expect(revisionOf(secret(encodeRecord(record)))).toMatchObject({ revision: 2, record });
+  expect(await revisionOf(secret(await encodeRecord(record)))).toMatchObject({
+    revision: 2,
+    record,
+  });
+});
+
+test('a record that is written and read in steps is the same JSON', async () => {
+  const record = { manifest: `a${'😀'.repeat(300_000)}`, config: { list: [1, null, 'é'] } };
+  const data = await encodeRecord(record);
+  const text = gunzipSync(Buffer.from(atob(data.release as string), 'base64')).toString();
+  expect(JSON.parse(text)).toEqual(record);
+  expect((await revisionOf(secret(data)))?.record).toEqual(record);
 });
 
 test.each([
   ['no data', secret({})],
   ['no gzip', secret({ release: btoa(btoa('text')) })],
   ['no JSON', secret({ release: btoa(gzipSync('{').toString('base64')) })],
-  ["a copy's name", secret(encodeRecord({}), 'backup')],
-])('a Secret with %s is no revision', (_, object) => expect(revisionOf(object)).toBeUndefined());
+  ["a copy's name", secret(await encodeRecord({}), 'backup')],
+])('a Secret with %s is no revision', async (_, object) =>
+  expect(await revisionOf(object)).toBeUndefined(),
+);
 
 test.each([
   ['ssd', 2, [0]],

@@ -1,5 +1,10 @@
 import { ProblemError, type ChartSource } from '@fieldwork/api';
-import { pendingMessage, revisionOf, type RenderedRelease, type Revision } from '@fieldwork/engine';
+import {
+  pendingMessage,
+  revisionsOf,
+  type RenderedRelease,
+  type Revision,
+} from '@fieldwork/engine';
 import { numberAt, type JsonObject } from '@fieldwork/json';
 import type { KubeClient } from '@fieldwork/kube';
 import type { Chart } from '@fieldwork/sources/charts';
@@ -25,9 +30,7 @@ async function readHistory(
   const resource = await client.resolve('v1', 'Secret', { signal });
   const labelSelector = `owner=helm,name=${name}`;
   const { items } = await client.list({ resource, namespace }, { labelSelector, signal });
-  return items
-    .flatMap((each) => revisionOf(each) ?? [])
-    .toSorted((a, b) => a.revision - b.revision);
+  return (await revisionsOf(items)).toSorted((a, b) => a.revision - b.revision);
 }
 
 function unlessPending(history: Revision[]): Revision[] {
