@@ -155,6 +155,17 @@ export async function stalls({ cluster, folder }) {
           'all.yaml': toYaml(times(200, (n) => configMap(`c-${n}`, keys(500, 'v'.repeat(26))))),
         }),
       }),
+    'A kustomization of 4 MiB': (name) =>
+      measure(name, '/overlays/render', {
+        files: upload({
+          'kustomization.yaml': printYaml({
+            configMapGenerator: times(200, (n) => ({
+              name: `c-${n}`,
+              literals: times(480, (key) => `key-${key}=${'v'.repeat(26)}`),
+            })),
+          }),
+        }),
+      }),
   };
   try {
     await fieldwork.call('plan', { namespace, manifest: toYaml(workload(50)) }, { created: 50 });

@@ -4,16 +4,11 @@
  * anew and every path in it spelt `./…`, which is never an address.
  */
 import { posix } from 'node:path';
-import {
-  isObject,
-  listAt,
-  mapValues,
-  type Json,
-  type JsonObject,
-  type JsonPath,
-} from '@fieldwork/json';
-import { printYaml, type Location } from '@fieldwork/manifest';
-import { readDocuments, type Document } from '@fieldwork/manifest/documents';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { isObject, listAt, type Json, type JsonObject, type JsonPath } from '@fieldwork/json';
+import { printYaml, type Location, type SourceFile } from '@fieldwork/manifest';
+import type { Document } from '@fieldwork/manifest/documents';
+import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
 import { quoted, textFile, textOf, type File } from '../files.ts';
 import { MEBIBYTE } from '../limits.ts';
@@ -35,6 +30,7 @@ const DEEPEST = 50;
 const MOST_PATHS = 20_000;
 /** Of kustomizations and transformers, counted each time that one is named. */
 const MOST_PARSED = 4 * MEBIBYTE;
+const VALUES_BETWEEN_PAUSES = 200;
 
 function refuse(message: string, location: Location): never {
   throw failure('The overlay', [fault('not-allowed', message, location)], 'not-allowed');
@@ -44,7 +40,15 @@ function fail(message: string, location: Location): never {
   throw failure('The overlay', [fault('kustomize', message, location)]);
 }
 
-const isInline = (text: string) => isObject(readDocuments({ text }).documents[0]?.value);
+/** One at a time, since the depth and the names of written files depend on the order. */
+async function mapInTurn<Item, Result>(
+  items: Item[],
+  change: (item: Item, index: number) => Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const [index, item] of items.entries()) results.push(await change(item, index));
+  return results;
+}
 
 /** Before version 5, Kustomize took the value of a variable without one from its own environment. */
 function refuseBareVariables(name: string, text: string): void {
@@ -65,11 +69,14 @@ export class OverlayCopy {
   /** These replace an uploaded file of the same name, whatever else it is used as. */
   readonly #written = new Map<string, File>();
   readonly #seen = new Set<string>();
+  readonly #signal: AbortSignal | undefined;
   #depth = 0;
   #paths = 0;
   #parsed = 0;
+  #values = 0;
 
-  constructor(uploads: File[]) {
+  constructor(uploads: File[], signal?: AbortSignal) {
+    this.#signal = signal;
     this.#uploads = new Map(uploads.map((file) => [file.name, file]));
   }
 
@@ -86,10 +93,13 @@ export class OverlayCopy {
   }
 
   /** Adds a kustomization, with all that it names. */
-  add(file: File): void {
+  async add(file: File): Promise<void> {
     if (!this.#isFirstUse(file, 'kustomization')) return;
-    const document = this.#kustomization(file);
-    const copy = this.#deeper(file, () => this.#copy(document, PATHS, posix.dirname(file.name)));
+    const document = await this.#kustomization(file);
+    const copy = await this.#deeper(file, () =>
+      this.#copy(document, PATHS, posix.dirname(file.name)),
+    );
+    await nextTurn();
     this.#written.set(file.name, textFile(file.name, printYaml(copy)));
   }
 
@@ -98,20 +108,30 @@ export class OverlayCopy {
     return this.#seen.add(`${use} ${name}`).size > before;
   }
 
-  #deeper<Result>(file: File, work: () => Result): Result {
+  async #deeper<Result>(file: File, work: () => Promise<Result>): Promise<Result> {
     if (++this.#depth > DEEPEST) fail('Kustomizations are nested too deeply.', placeIn(file.name));
-    const result = work();
+    const result = await work();
     this.#depth--;
     return result;
   }
 
-  #mapsIn(file: File): MapDocument[] {
+  /** A short text is read at once, and an upload may have thousands of them. */
+  async #read(file: SourceFile) {
+    await nextTurn();
+    return readDocumentsAsync(file, this.#signal);
+  }
+
+  async #isInline(text: string): Promise<boolean> {
+    return isObject((await this.#read({ text })).documents[0]?.value);
+  }
+
+  async #mapsIn(file: File): Promise<MapDocument[]> {
     this.#parsed += file.bytes.length;
     if (this.#parsed > MOST_PARSED) {
       const limit = `${MOST_PARSED / MEBIBYTE} MiB`;
       throw new RenderError('limit-exceeded', `The kustomizations are over the limit of ${limit}.`);
     }
-    const { documents, diagnostics } = readDocuments({ name: file.name, text: textOf(file) });
+    const { documents, diagnostics } = await this.#read({ name: file.name, text: textOf(file) });
     const errors = diagnostics.filter(({ severity }) => severity === 'error');
     if (errors.length > 0) throw failure('The overlay', errors.slice(0, 100));
     return documents.map(({ value, locate }) =>
@@ -119,8 +139,8 @@ export class OverlayCopy {
     );
   }
 
-  #kustomization(file: File): MapDocument {
-    const [document, other] = this.#mapsIn(file);
+  async #kustomization(file: File): Promise<MapDocument> {
+    const [document, other] = await this.#mapsIn(file);
     if (!document) fail('This kustomization is empty.', placeIn(file.name));
     if (other) fail('Kustomize would ignore this second document.', other.locate([]));
     for (const key of Object.keys(document.value)) {
@@ -132,33 +152,41 @@ export class OverlayCopy {
     return document;
   }
 
-  #copy({ value, locate }: MapDocument, rules: Rule, folder: string): Json {
-    const copy = (node: Json, rule: Rule | undefined, path: JsonPath): Json => {
+  #copy({ value, locate }: MapDocument, rules: Rule, folder: string): Promise<Json> {
+    const copy = async (node: Json, rule: Rule | undefined, path: JsonPath): Promise<Json> => {
+      if (++this.#values % VALUES_BETWEEN_PAUSES === 0) await nextTurn();
       if (rule === undefined || node === null || node === '') return node;
-      if (Array.isArray(node)) return node.map((item, index) => copy(item, rule, [...path, index]));
+      if (Array.isArray(node))
+        return mapInTurn(node, (item, index) => copy(item, rule, [...path, index]));
       if (typeof rule === 'string') {
         if (typeof node !== 'string') fail('Expected a path.', locate(path));
         return this.#path(node, rule, folder, locate(path));
       }
       if (!isObject(node)) return node;
-      return mapValues(node, (each, key) => copy(each, ruleFor(rule, folded(key)), [...path, key]));
+      const entries = await mapInTurn(
+        Object.entries(node),
+        async ([key, each]) =>
+          [key, await copy(each, ruleFor(rule, folded(key)), [...path, key])] as const,
+      );
+      return Object.fromEntries(entries);
     };
     return copy(value, rules, []);
   }
 
   /** What to write in a path's place. */
-  #path(written: string, role: Role, folder: string, place: Location): string {
+  async #path(written: string, role: Role, folder: string, place: Location): Promise<string> {
     const [, key = '', path = written] = (role === 'data' && /^([^=]*=)(.*)$/s.exec(written)) || [];
     if (role === 'plugin') {
-      const configurations = this.#plugins(path, folder, place).map((each) =>
-        printYaml(this.#copy(each, rulesOf(each), folder)),
+      const configurations = await mapInTurn(
+        await this.#plugins(path, folder, place),
+        async (each) => printYaml(await this.#copy(each, rulesOf(each), folder)),
       );
       return this.#write(folder, configurations.join('---\n'));
     }
-    if (role === 'patch' && isInline(path)) return this.#write(folder, path);
+    if (role === 'patch' && (await this.#isInline(path))) return this.#write(folder, path);
     const { name, file, kustomization } = this.#find(path, folder, place);
     if (kustomization && role !== 'resource') fail(`${quoted(path)} is a folder.`, place);
-    if (kustomization) this.add(kustomization);
+    if (kustomization) await this.add(kustomization);
     else if (file && this.#isFirstUse(file, role)) this.#use(file, role);
     return `${key}./${posix.relative(`/${folder}`, `/${name}`)}`;
   }
@@ -195,14 +223,14 @@ export class OverlayCopy {
   }
 
   /** The configurations of generators and transformers: inline, in a file, or in a folder. */
-  #plugins(path: string, folder: string, place: Location): MapDocument[] {
-    if (isInline(path)) {
-      const inline = this.#mapsIn(textFile(place.file ?? '', path));
+  async #plugins(path: string, folder: string, place: Location): Promise<MapDocument[]> {
+    if (await this.#isInline(path)) {
+      const inline = await this.#mapsIn(textFile(place.file ?? '', path));
       return inline.map(({ value }) => ({ value, locate: () => place }));
     }
     const { name, file, kustomization } = this.#find(path, folder, place);
     if (!kustomization) return file ? this.#mapsIn(file) : [];
-    const { value, locate } = this.#kustomization(kustomization);
+    const { value, locate } = await this.#kustomization(kustomization);
     // Anything more could change a configuration after it has been checked.
     const other = Object.keys(value).find(
       (key) => !['apiVersion', 'kind', 'resources'].includes(key),
@@ -211,10 +239,11 @@ export class OverlayCopy {
       const message = `In an upload, a folder of transformers may only list resources. ${USE_COMMAND}`;
       refuse(message, locate([other]));
     }
-    return this.#deeper(kustomization, () =>
-      listAt(value, 'resources').flatMap((each, index) =>
+    const listed = await this.#deeper(kustomization, () =>
+      mapInTurn(listAt(value, 'resources'), async (each, index) =>
         typeof each === 'string' ? this.#plugins(each, name, locate(['resources', index])) : [],
       ),
     );
+    return listed.flat();
   }
 }

@@ -1,8 +1,9 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
-import { runInSlices, stringsIn } from '@fieldwork/json';
-import { readDocuments } from '@fieldwork/manifest/documents';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { runInSlices, stringsIn, type Work } from '@fieldwork/json';
+import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
 import { Allowance, filesOf, quoted, safeName, textOf, writeFiles } from '../files.ts';
 import type { File, Upload } from '../files.ts';
@@ -46,16 +47,22 @@ export async function buildOverlay(target: string, options: RunOptions = {}) {
 }
 
 /** The folder of the one kustomization that no other names. */
-function topOf(files: File[]): string {
+async function topOf(files: File[], signal?: AbortSignal): Promise<string> {
   const all = files.filter(({ name }) => isKustomization(name));
-  const named = new Set(
-    all.flatMap((file) =>
-      readDocuments({ text: textOf(file) })
-        .documents.flatMap(({ value }) => stringsIn(value))
-        .map((path) => posix.join(posix.dirname(file.name), path, '.'))
-        .filter((folder) => folder !== posix.dirname(file.name)),
-    ),
-  );
+  const named = new Set<string>();
+  function* addFolders(own: string, paths: string[]): Work<void> {
+    for (const path of paths) {
+      const folder = posix.join(own, path, '.');
+      if (folder !== own) named.add(folder);
+      yield;
+    }
+  }
+  for (const file of all) {
+    await nextTurn();
+    const { documents } = await readDocumentsAsync({ text: textOf(file) }, signal);
+    const paths = documents.flatMap(({ value }) => stringsIn(value));
+    await runInSlices(addFolders(posix.dirname(file.name), paths), signal);
+  }
   const unnamed = all.filter(({ name }) => !named.has(posix.dirname(name)));
   const tops = unnamed.length > 0 ? unnamed : all;
   if (tops.length <= 1) return posix.dirname(tops[0]?.name ?? '');
@@ -71,14 +78,14 @@ export async function renderOverlay(
   options: RunOptions = {},
 ) {
   const files = await runInSlices(filesOf(uploads, new Allowance(true)));
-  const overlay = folder === undefined ? topOf(files) : folderNamed(folder);
-  const copy = new OverlayCopy(files);
+  const overlay = folder === undefined ? await topOf(files, options.signal) : folderNamed(folder);
+  const copy = new OverlayCopy(files, options.signal);
   const kustomization = copy.kustomizationIn(overlay);
   if (!kustomization) {
     const where = overlay === '.' ? 'among these files' : `in ${quoted(overlay)}`;
     throw new RenderError('invalid-request', `There is no kustomization.yaml ${where}.`);
   }
-  copy.add(kustomization);
+  await copy.add(kustomization);
   async function read(name: string) {
     const file = files.find((each) => each.name === name);
     return file && { name, text: textOf(file) };
