@@ -4,7 +4,7 @@ import type * as api from '@fieldwork/api';
 import { planOf, ProblemError } from '@fieldwork/api';
 import { readManifestOf } from '@fieldwork/engine';
 import { storableRequest } from '@fieldwork/history';
-import type { JsonObject } from '@fieldwork/json';
+import { runInSlices, type JsonObject } from '@fieldwork/json';
 import type { Cluster } from '@fieldwork/kube';
 import type { Manifest } from '@fieldwork/manifest';
 import { findRun } from '@fieldwork/store';
@@ -16,7 +16,13 @@ import { consequencesFor, reviewedIn } from './consequences.ts';
 import { isInvolved, needsFor, permissionsOf, seesManifest } from './permissions.ts';
 import type { Preview } from './preview.ts';
 import { RequestPlans, type RequestServices } from './requestPlans.ts';
-import { maskNote, objectsOf, RequestStore, type StoredRequest } from './requestStore.ts';
+import {
+  maskNote,
+  maskNoteInSteps,
+  objectsOf,
+  RequestStore,
+  type StoredRequest,
+} from './requestStore.ts';
 import { advance, isPending, withoutApprovals, type RequestState } from './state.ts';
 import { detailFor, infoFor } from './views.ts';
 
@@ -89,9 +95,9 @@ export class ChangeRequests {
       id: randomBytes(6).toString('hex'),
       cluster: cluster.name,
       requester: user,
-      title: maskNote(title, objects),
-      description: maskNote(description, objects),
-      message: message && maskNote(message, objects),
+      title: await runInSlices(maskNoteInSteps(title, objects)),
+      description: await runInSlices(maskNoteInSteps(description, objects)),
+      message: message && (await runInSlices(maskNoteInSteps(message, objects))),
       git,
       status: 'open',
       createdAt: now,
@@ -147,8 +153,8 @@ export class ChangeRequests {
       const next = {
         ...state,
         ...proposed,
-        title: maskNote(title ?? state.title, objects),
-        description: maskNote(description ?? state.description, objects),
+        title: await runInSlices(maskNoteInSteps(title ?? state.title, objects)),
+        description: await runInSlices(maskNoteInSteps(description ?? state.description, objects)),
         // Another change no longer comes from the commit of the first.
         git: git ?? (change ? undefined : state.git),
         revision: state.revision + 1,

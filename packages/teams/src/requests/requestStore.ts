@@ -3,7 +3,14 @@ import { readManifestOf } from '@fieldwork/engine';
 import { findSecretValues, HIDDEN, looksRandom, maskProse, spellingsOf } from '@fieldwork/fields';
 import { cipherOf, markTexts, maskPlaintextStep, seal, sealLabels } from '@fieldwork/history';
 import { tryUnseal, undecryptable, unseal, withoutTexts, withTexts } from '@fieldwork/history';
-import { parseJson, stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
+import {
+  parseJson,
+  runToEnd,
+  stringAt,
+  stringifyJson,
+  type JsonObject,
+  type Work,
+} from '@fieldwork/json';
 import { retry } from '@fieldwork/kube';
 import type { Manifest } from '@fieldwork/manifest';
 import * as store from '@fieldwork/store';
@@ -161,7 +168,22 @@ export function objectsOf({ objects }: Manifest, change?: ProposedChange): JsonO
  * wrote the text: anyone else could write guesses at their values, and see which get hidden.
  */
 export function maskNote(text: string, objects: JsonObject[] = []): string {
-  const values = objects.flatMap((object) => findSecretValues(object)).map(({ value }) => value);
-  const quoted = spellingsOf(values).filter((value) => text.includes(value) && looksRandom(value));
-  return maskProse(quoted.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text));
+  return runToEnd(maskNoteInSteps(text, objects));
+}
+
+/** As `maskNote`, for the objects of a manifest that may be large. */
+export function* maskNoteInSteps(text: string, objects: JsonObject[]): Work<string> {
+  if (text === '') return text;
+  let masked = text;
+  for (const object of objects) {
+    for (const { value } of findSecretValues(object)) {
+      for (const spelling of spellingsOf([value])) {
+        if (text.includes(spelling) && looksRandom(spelling))
+          masked = masked.replaceAll(spelling, HIDDEN);
+      }
+      yield;
+    }
+    yield;
+  }
+  return maskProse(masked);
 }
