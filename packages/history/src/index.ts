@@ -6,5 +6,14 @@ export { loadKeys, replaceLostKey, type Keys } from './keys.ts';
 export { maskEvent, storableRequest } from './masking.ts';
 export { maskPlaintextStep } from './plaintextRecords.ts';
 export { markTexts, withoutTexts, withTexts } from './requestTexts.ts';
-export { cipherOf, seal, sealLabels, tryUnseal, undecryptable, unseal } from './seal.ts';
+export {
+  cipherOf,
+  seal,
+  sealInSteps,
+  sealLabels,
+  tryUnseal,
+  tryUnsealInSteps,
+  undecryptable,
+  unseal,
+} from './seal.ts';
 export { RunTotals } from './runTotals.ts';

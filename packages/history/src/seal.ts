@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, createHmac, hkdfSync, randomBytes } from 'node:crypto';
+import { runToEnd, type Work } from '@fieldwork/json';
 import type { Cipher } from '@fieldwork/store';
 import { HistoryError } from './errors.ts';
 
@@ -47,11 +48,31 @@ function decrypt(key: Uint8Array, label: string, bytes: Buffer): Buffer | undefi
 
 /** Encrypts text. `label` is authenticated too, so the result cannot be moved to another row. */
 export const seal = (key: Uint8Array, label: string, text: string): string =>
-  PREFIX + encrypt(key, label, Buffer.from(text)).toString('base64');
+  runToEnd(sealInSteps(key, label, text));
+
+export function* sealInSteps(key: Uint8Array, label: string, text: string): Work<string> {
+  const bytes = Buffer.from(text);
+  yield;
+  const encrypted = encrypt(key, label, bytes);
+  yield;
+  return PREFIX + encrypted.toString('base64');
+}
 
 /** Undefined under another key or label, or if the value has been altered. */
 export const tryUnseal = (key: Uint8Array, label: string, sealed: string): string | undefined =>
-  decrypt(key, label, Buffer.from(sealed.slice(PREFIX.length), 'base64'))?.toString();
+  runToEnd(tryUnsealInSteps(key, label, sealed));
+
+export function* tryUnsealInSteps(
+  key: Uint8Array,
+  label: string,
+  sealed: string,
+): Work<string | undefined> {
+  const encrypted = Buffer.from(sealed.slice(PREFIX.length), 'base64');
+  yield;
+  const bytes = decrypt(key, label, encrypted);
+  yield;
+  return bytes?.toString();
+}
 
 /** For the contents that runs share. */
 export function cipherOf(key: Uint8Array): Cipher {

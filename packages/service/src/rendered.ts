@@ -6,7 +6,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { Refusal, type RenderedRelease } from '@fieldwork/engine';
-import { seal, tryUnseal, type Keys } from '@fieldwork/history';
+import { sealInSteps, tryUnsealInSteps, type Keys } from '@fieldwork/history';
 import { parseJsonInSteps, runInSlices, stringifyJsonInSteps } from '@fieldwork/json';
 import type { Cluster } from '@fieldwork/kube';
 
@@ -30,10 +30,7 @@ export async function sealRendered(
   const parts: Buffer[] = [];
   await runInSlices(stringifyJsonInSteps(content, (part) => parts.push(Buffer.from(part))));
   const packed = (await promisify(gzip)(Buffer.concat(parts))).toString('base64');
-  await nextTurn();
-  const sealed = seal(keys.secretKey, LABEL, packed);
-  await nextTurn();
-  return sealed;
+  return runInSlices(sealInSteps(keys.secretKey, LABEL, packed));
 }
 
 /** A saved plan may reach its cluster by another address, where its certificate authority is the same. */
@@ -48,14 +45,13 @@ export async function openRendered(
   cluster: Cluster,
   text: string,
 ): Promise<RenderedRelease> {
-  const packed = tryUnseal(keys.secretKey, LABEL, text);
+  const packed = await runInSlices(tryUnsealInSteps(keys.secretKey, LABEL, text));
   if (packed === undefined) {
     throw new Refusal(
       'invalid-request',
       'This chart was rendered under another key, or the render has been altered. Render it again.',
     );
   }
-  await nextTurn();
   const json = await promisify(gunzip)(Buffer.from(packed, 'base64'));
   const content = (await runInSlices(parseJsonInSteps(json.toString()))) as unknown as Sealed;
   if (isFor(content.cluster, cluster)) return content.rendered;
