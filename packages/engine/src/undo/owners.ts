@@ -48,8 +48,9 @@ export function ownersAsBefore(states: States, reversal: Reversal): OwnerEntry[]
   const after = readManagedFields(states.after);
   const live = readManagedFields(states.live);
   const shape = shapeOf(states.before, states.after, states.live);
+  // Restored fields are dealt with apart, so their values need not be compared.
   const isAsBefore = (path: FieldPath) =>
-    !left.covers(path) && agreeOn(result, states.before, shape, path);
+    !restored.covers(path) && !left.covers(path) && agreeOn(result, states.before, shape, path);
   const survives = (path: FieldPath) => !wasRemoved(states.live, result, path);
   const changed = (path: FieldPath) => !agreeOn(states.before, states.after, shape, path);
 
@@ -63,7 +64,7 @@ export function ownersAsBefore(states: States, reversal: Reversal): OwnerEntry[]
     const halfUndone = ownerId(owner) === ownerId(restorer) ? has.filter(changed) : FieldSet.empty;
     const fields = has
       .difference(got.union(halfUndone).difference(had).filter(isAsBefore))
-      .union(had.filter((path) => (!got.has(path) || changed(path)) && isAsBefore(path)))
+      .union(had.filter((path) => isAsBefore(path) && (!got.has(path) || changed(path))))
       .filter((path) => !restored.covers(path) && survives(path))
       .union(had.filter((path) => restored.covers(path)));
     const old = before.find((entry) => ownerId(entry.owner) === ownerId(owner));
