@@ -16,6 +16,8 @@ export async function eraseOverwritten(db: Database): Promise<void> {
 
 /** Gives the space of deleted rows back to the file system. */
 export async function freeSpace(db: Database, { isAfterMany = false } = {}): Promise<void> {
+  // The commit that comes before has waited for the disk too.
+  await nextTurn();
   // Rewriting locks others out while it copies, so it waits until little is left to copy.
   const unpacked = db
     .selectFrom('runs')
