@@ -123,6 +123,11 @@ export async function stalls({ cluster, folder }) {
       measure(name, 'plan', `{"only":[${'[],'.repeat(20_000_000)}[]]}`, 413),
     'A ConfigMap of 10,000 keys': (name) => oneLargeObject(name, 'ConfigMap', 'data'),
     'A Secret of 10,000 keys': (name) => oneLargeObject(name, 'Secret', 'stringData'),
+    'A Secret on one line': (name) =>
+      read(
+        name,
+        `${HEAD}---\n${JSON.stringify(object('Secret', 's', { stringData: keys(10_000, 'a'.repeat(80)) }))}`,
+      ),
     '10,000 objects': (name) => {
       // A cluster has addresses for few Services.
       const objects = (version: number) =>

@@ -6,10 +6,11 @@ import { isPlaceholder } from './placeholders.ts';
 import { resolvePlain } from './scalars.ts';
 import { SECRET_KEY } from './secretNodes.ts';
 import { lineEnd } from './source.ts';
-import { resolve, type CollectionNode, type Entry, type Node, type ScalarNode } from './tree.ts';
+import { resolve, type Entry, type Node, type ScalarNode } from './tree.ts';
 import { flatEntries, keyOf, nodeAt, toValue } from './values.ts';
 
 const VALUE_TAG = /^!!(?:str|binary)$/;
+const COMMENT_FOLLOWS = /[^\S\r\n]+#/y;
 /** Longer than a typed password, and shorter than most random keys in base64. */
 const LONGEST_TYPED = 28;
 
@@ -24,7 +25,8 @@ export function checkSecret(text: string, root: Node, object: FoundObject, repor
     if (!/^[a-zA-Z_]+$/.test(name)) report(misplacedValue(field));
     if ((name !== 'data' && name !== 'stringData') || section.type !== 'map') continue;
     const canRename = !fields.some((other) => keyOf(other) === 'stringData');
-    for (const entry of flatEntries(section)) {
+    const entries = flatEntries(section);
+    for (const entry of entries) {
       const node = resolve(entry.value);
       // A bad key with a text value is reported later, by its step. With any other value, the error
       // would quote the key, which may hold part of a secret.
@@ -35,7 +37,7 @@ export function checkSecret(text: string, root: Node, object: FoundObject, repor
           missingValue(text, entry, node) ??
           (name === 'stringData'
             ? cutAtComment(text, node)
-            : notEncoded(node, canRename ? () => renaming(field, section, entry) : undefined));
+            : notEncoded(node, canRename ? () => renaming(field, entries, entry) : undefined));
         if (finding) report(finding);
       }
     }
@@ -50,8 +52,10 @@ function misplacedValue({ key, value }: Entry): Finding {
 }
 
 function missingValue(text: string, entry: Entry, node: ScalarNode): Finding | undefined {
-  const span = { start: entry.start, end: lineEnd(text, entry.start) };
-  const fault = (message: string) => error('missing-value', message, span);
+  // In JSON the whole Secret may be one line, so its end is looked for only where there is a fault.
+  const end = () => lineEnd(text, entry.start);
+  const fault = (message: string) =>
+    error('missing-value', message, { start: entry.start, end: end() });
   const takenAs = (mark: string, what: string) =>
     fault(
       `YAML reads text that starts with ${mark} as ${what}, and leaves it out of the value. Put the value in quotes.`,
@@ -60,7 +64,7 @@ function missingValue(text: string, entry: Entry, node: ScalarNode): Finding | u
   if (node.tag !== undefined && !VALUE_TAG.test(node.tag)) return takenAs('!', 'a tag');
   if (node.anchor !== undefined && (!node.aliased || isNull)) return takenAs('&', 'an anchor');
   if (node.text === '' && node.style !== 'quoted') {
-    return text.slice(entry.slot, span.end).trimStart().startsWith('#')
+    return text.slice(entry.slot, end()).trimStart().startsWith('#')
       ? takenAs('#', 'a comment')
       : fault('This key has no value. Type one, or write "" for an empty value.');
   }
@@ -72,9 +76,10 @@ function missingValue(text: string, entry: Entry, node: ScalarNode): Finding | u
 
 /** A comment has a space after its #, so without one this is more likely the rest of the value. */
 function cutAtComment(text: string, node: ScalarNode): Finding | undefined {
+  COMMENT_FOLLOWS.lastIndex = node.end;
+  if (node.style !== 'plain' || isPlaceholder(node.text) || !COMMENT_FOLLOWS.test(text))
+    return undefined;
   const rest = text.slice(node.end, lineEnd(text, node.end)).trimEnd();
-
-  if (node.style !== 'plain' || isPlaceholder(node.text) || !/^\s+#/.test(rest)) return undefined;
   const span = { start: node.body, end: node.end + rest.length };
   const message =
     'The value ends before the #, which starts a comment. Put the value in quotes, with or without the rest.';
@@ -94,8 +99,8 @@ function notEncoded(node: ScalarNode, fix?: () => Fix | undefined): Finding | un
 }
 
 /** The fix that renames `data` to `stringData`, offered only if no other key holds base64. */
-function renaming({ key }: Entry, section: CollectionNode, typed: Entry): Fix | undefined {
-  const isAlone = flatEntries(section).every((entry) => {
+function renaming({ key }: Entry, section: Entry[], typed: Entry): Fix | undefined {
+  const isAlone = section.every((entry) => {
     const node = resolve(entry.value);
     return entry === typed || (node.type === 'scalar' && isPlaceholder(node.text));
   });

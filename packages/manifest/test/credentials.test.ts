@@ -85,6 +85,7 @@ test.for([
 test.for([
   'stringData: {a: "", b: "#x", c: a#b, d: &x e, f: *x, g: !!str null}',
   'stringData:\n  a: "b" #c',
+  'stringData:\n  a: b \n  #c',
   'data:\n  a: aHVudGVyMg== #c',
 ])('%j is read as it was meant', (text) => expect(summary(SECRET + text)).toEqual([]));
 
