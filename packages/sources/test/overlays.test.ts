@@ -109,6 +109,17 @@ describe.skipIf(await lacksTool(KUSTOMIZE))('overlays', () => {
     expect(placesOf(await thrownBy(upload(files)))).toEqual(['a.yaml:1']);
   });
 
+  test('a kustomization that is read in the thread is checked like any other', async () => {
+    const long = (resource) => ({
+      'kustomization.yaml': `commonAnnotations: {a: ${'x'.repeat(2 ** 20)}}\nresources: [${resource}]`,
+      'a.yaml': MAP,
+    });
+    expect((await upload(long('a.yaml'))).manifest).toContain('key: one');
+    const error = await thrownBy(upload(long('../a.yaml')));
+    expect(error.code).toBe('not-allowed');
+    expect(placesOf(error)).toEqual(['kustomization.yaml:2']);
+  });
+
   test('of several overlays, one must be chosen', async () => {
     const files = { ...SHOP, 'dev/kustomization.yaml': 'resources: [../base]\nnamespace: dev' };
     const error = await thrownBy(upload(files));
