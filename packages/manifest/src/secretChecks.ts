@@ -11,6 +11,8 @@ import { flatEntries, keyOf, nodeAt, toValue } from './values.ts';
 
 const VALUE_TAG = /^!!(?:str|binary)$/;
 const COMMENT_FOLLOWS = /[^\S\r\n]+#/y;
+/** A fault is marked to the end of its line, but in JSON the whole Secret may be one line. */
+const LONGEST_MARKED = 500;
 /** Longer than a typed password, and shorter than most random keys in base64. */
 const LONGEST_TYPED = 28;
 
@@ -52,8 +54,7 @@ function misplacedValue({ key, value }: Entry): Finding {
 }
 
 function missingValue(text: string, entry: Entry, node: ScalarNode): Finding | undefined {
-  // In JSON the whole Secret may be one line, so its end is looked for only where there is a fault.
-  const end = () => lineEnd(text, entry.start);
+  const end = () => lineEnd(text.slice(0, entry.slot + LONGEST_MARKED), entry.start);
   const fault = (message: string) =>
     error('missing-value', message, { start: entry.start, end: end() });
   const takenAs = (mark: string, what: string) =>

@@ -89,6 +89,12 @@ test.for([
   'data:\n  a: aHVudGVyMg== #c',
 ])('%j is read as it was meant', (text) => expect(summary(SECRET + text)).toEqual([]));
 
+test('a missing value on a very long line marks only what is near it', () => {
+  const { diagnostics } = read(`${SECRET}stringData: {a: null, b: ${'x'.repeat(5000)}}\n`);
+  expect(diagnostics).toMatchObject([{ code: 'missing-value', location: { column: 14 } }]);
+  expect(diagnostics[0].location.endColumn).toBeLessThan(600);
+});
+
 test('a comment after a value, which may be part of it, is pointed out', () => {
   const text = `${SECRET}stringData:\n  p: abc # def\n`;
   const [{ severity, fix }] = read(text).diagnostics;
