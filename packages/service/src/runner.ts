@@ -17,8 +17,15 @@ import {
   type Journal,
 } from '@fieldwork/engine';
 import { maskEvent, storableRequest, type History, type Log } from '@fieldwork/history';
+import { runInSlices } from '@fieldwork/json';
 import { previewOnly } from '@fieldwork/kube';
-import { askForUserName, clientOf, maskNote, objectsOf, type Target } from '@fieldwork/teams';
+import {
+  askForUserName,
+  clientOf,
+  maskNoteInSteps,
+  objectsOf,
+  type Target,
+} from '@fieldwork/teams';
 import { environmentOf, withTeam, type Settings } from './change.ts';
 import { RecentDryRuns } from './recentDryRuns.ts';
 
@@ -78,8 +85,9 @@ export function createRunner(settings: Settings, log?: Log): Runner {
     const manifest = parsed ?? (await readManifestOf(change, { signal, withhold: true }));
     const warn = (code: string, message: string) =>
       send({ type: 'diagnostic', severity: 'warning', code, message });
-    const reason = () => (note ? maskNote(note, objectsOf(manifest, change)) : undefined);
-    const author = async () => ({ user: await userName(), message: reason() });
+    const reason = async () =>
+      note ? runInSlices(maskNoteInSteps(note, objectsOf(manifest, change))) : undefined;
+    const author = async () => ({ user: await userName(), message: await reason() });
     let recording: Awaited<ReturnType<History['begin']>> | undefined;
 
     const begin: Journal['begin'] = async ({ start, state, bundle }) => {
@@ -97,7 +105,7 @@ export function createRunner(settings: Settings, log?: Log): Runner {
         bundle,
         undoes: change.kind === 'undo' ? change.request.run : undefined,
         cluster: { name: cluster.name, server: cluster.server, authority: cluster.authority() },
-        message: reason(),
+        message: await reason(),
         git,
         request: { ...request, ...options },
         files,

@@ -3,5 +3,5 @@ export { chooseTeam, teamEnvironment, teamsOf, type GuardRails } from './guardRa
 export { ReadAccess } from './readAccess.ts';
 export { ChangeRequests } from './requests/changeRequests.ts';
 export type { RequestServices } from './requests/requestPlans.ts';
-export { maskNote, objectsOf, RequestStore } from './requests/requestStore.ts';
+export { maskNoteInSteps, objectsOf, RequestStore } from './requests/requestStore.ts';
 export { historyFor } from './visibleHistory.ts';

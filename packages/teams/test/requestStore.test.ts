@@ -79,3 +79,8 @@ test("a note loses credentials, and the values of its own author's Secrets", asy
   expect(maskNote(`Use postgres://shop:${VALUE}@db`)).toBe('Use postgres://shop:(hidden)@db');
   expect(maskNote('Rotates the password of db')).toBe('Rotates the password of db');
 });
+
+test('a note loses all of a value that begins with another', () => {
+  const secret = { kind: 'Secret', stringData: { a: VALUE, b: `${VALUE}J3nB6yH1` } };
+  expect(maskNote(`It is ${VALUE}J3nB6yH1 now`, [secret])).toBe('It is (hidden) now');
+});

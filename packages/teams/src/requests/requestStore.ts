@@ -174,16 +174,15 @@ export function maskNote(text: string, objects: JsonObject[] = []): string {
 /** As `maskNote`, for the objects of a manifest that may be large. */
 export function* maskNoteInSteps(text: string, objects: JsonObject[]): Work<string> {
   if (text === '') return text;
-  let masked = text;
+  const quoted: string[] = [];
   for (const object of objects) {
     for (const { value } of findSecretValues(object)) {
-      for (const spelling of spellingsOf([value])) {
-        if (text.includes(spelling) && looksRandom(spelling))
-          masked = masked.replaceAll(spelling, HIDDEN);
-      }
+      quoted.push(...spellingsOf([value]).filter((each) => text.includes(each)));
       yield;
     }
     yield;
   }
-  return maskProse(masked);
+  // One value may be part of another, whose rest would show if the part were hidden first.
+  const longestFirst = quoted.filter(looksRandom).toSorted((a, b) => b.length - a.length);
+  return maskProse(longestFirst.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text));
 }
