@@ -18,7 +18,7 @@ export function withSharedShapes(code: string): string {
 
 export const sharedShapes = (): Plugin => ({
   name: 'shared-shapes',
-  // Until now, the bundler would remove an empty spread as useless.
+  // In any earlier hook, the bundler would remove an empty spread as useless.
   generateBundle(_options, bundle) {
     for (const file of Object.values(bundle))
       if (file.type === 'chunk') file.code = withSharedShapes(file.code);

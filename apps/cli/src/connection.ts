@@ -80,7 +80,7 @@ async function loadCluster(options: GlobalOptions): Promise<Cluster> {
 let hasNotedUpgrade = false;
 
 function noteUpgrade(): void {
-  if (!hasNotedUpgrade) note('Upgrading the history of an earlier release. This can take a while.');
+  if (!hasNotedUpgrade) note('Rewriting earlier runs in history. This can take a while.');
   hasNotedUpgrade = true;
 }
 

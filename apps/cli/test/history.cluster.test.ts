@@ -80,7 +80,7 @@ localOnly('the data folder', () => {
     const env = { FIELDWORK_SECRET_KEY: 'the key of the stored databases in the tests' };
     const list = () => run(['history', '-o', 'json'], { env });
     const first = await list();
-    const stderr = 'Upgrading the history of an earlier release. This can take a while.\n';
+    const stderr = 'Rewriting earlier runs in history. This can take a while.\n';
     expect(first).toMatchObject({ code: 0, stderr });
     expect(JSON.parse(first.stdout).runs).not.toEqual([]);
     expect(await list()).toEqual({ ...first, stderr: '' });

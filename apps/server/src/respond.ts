@@ -34,7 +34,7 @@ interface LineOptions {
   toTheEnd?: boolean;
 }
 
-/** Each event is sent as it comes, and the next is not asked for until the client has room. */
+/** Each event is sent within `BATCH_MS`, and the next is not asked for until the client has room. */
 export async function sendLines(
   response: Response,
   events: AsyncIterable<unknown>,

@@ -124,12 +124,12 @@ const NO_KEY = new Uint8Array();
 const signature = (key: Uint8Array, value: Json) =>
   createHmac('sha256', key).update(canonicalJson(value)).digest('base64url');
 
-const ofNoValues = new WeakMap<Uint8Array, string>();
+const emptySignatures = new WeakMap<Uint8Array, string>();
 
 /** Most steps of a large plan change nothing, and so share this. */
 function signatureOfNoValues(key: Uint8Array): string {
-  const known = ofNoValues.get(key) ?? signature(key, []);
-  ofNoValues.set(key, known);
+  const known = emptySignatures.get(key) ?? signature(key, []);
+  emptySignatures.set(key, known);
   return known;
 }
 

@@ -1,7 +1,6 @@
 // While a run goes, each event and write is a row, which is quick to commit. Once it has ended, it
 // is packed: one transaction replaces its rows with parts, whose contents runs share.
-import type { RunStatus } from '@fieldwork/api';
-import type { RunInfo, RunStep } from '@fieldwork/api';
+import type { RunInfo, RunStatus, RunStep } from '@fieldwork/api';
 import type { Cipher } from './contents.ts';
 import { packEvents } from './events.ts';
 import { packFiles, packKept, type Files, type Kept } from './inputs.ts';

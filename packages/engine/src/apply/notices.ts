@@ -55,11 +55,11 @@ const NEXT_HELM_UPGRADE = [
 ] as const;
 
 /** A preview after an edit meets most live objects again. */
-const tools = new WeakMap<JsonObject, ManagingTool | undefined>();
+const toolByObject = new WeakMap<JsonObject, ManagingTool | undefined>();
 
 function toolOf(live: JsonObject): ManagingTool | undefined {
-  if (!tools.has(live)) tools.set(live, managingTool(live));
-  return tools.get(live);
+  if (!toolByObject.has(live)) toolByObject.set(live, managingTool(live));
+  return toolByObject.get(live);
 }
 
 /** What the deploy tool that manages an object will do about a step. */

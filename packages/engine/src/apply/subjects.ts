@@ -186,16 +186,16 @@ interface Cleaned {
 }
 
 /** A preview after an edit meets most values again. */
-const cleaned = new WeakMap<JsonObject, Cleaned>();
+const cleanedByValue = new WeakMap<JsonObject, Cleaned>();
 
 function bodyOf(stated: JsonObject, namespace: string | undefined, keepStatus: boolean): Cleaned {
-  const known = cleaned.get(stated);
+  const known = cleanedByValue.get(stated);
   if (known && known.namespace === namespace && known.keepStatus === keepStatus) return known;
   const { value, removed } = cleanExported(stated, { keepStatus });
   const metadata = omit(objectAt(value, 'metadata') ?? {}, ['namespace']);
   if (namespace) metadata['namespace'] = namespace;
   const result = { namespace, keepStatus, body: { ...value, metadata }, removed };
-  cleaned.set(stated, result);
+  cleanedByValue.set(stated, result);
   return result;
 }
 

@@ -11,6 +11,9 @@ import { withholding } from '../withhold.ts';
 import type { Job } from './messages.ts';
 import type { Reading } from './outside.ts';
 
+/** Whoever keeps known documents may begin requests on meeting one. An early pause lets those leave. */
+const FIRST_SLICE_MS = 1;
+
 /** Begins in slices, and starts again in the thread as soon as a step turns out to be too long. */
 async function read<Result>(
   work: Work<Result>,
@@ -43,8 +46,7 @@ export function readManifestAsync(
       ...(withheld && { withheld }),
     }),
     signal,
-    // Whoever keeps the known documents may begin requests on meeting one. A pause lets those leave.
-    known && 1,
+    known && FIRST_SLICE_MS,
   );
 }
 
