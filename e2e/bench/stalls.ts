@@ -153,6 +153,8 @@ export async function stalls({ cluster, folder }) {
     },
     'A chart with 4 MiB of values': (name) =>
       chart(name, {}, printYaml(keys(90_000, 'v'.repeat(30)))),
+    'A chart with 4 MiB of nested values': (name) =>
+      chart(name, {}, printYaml({ a: { b: keys(80_000, 'v'.repeat(30)) } })),
     'An overlay of 4 MiB': (name) =>
       measure(name, '/overlays/render', {
         files: upload({

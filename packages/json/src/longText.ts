@@ -139,7 +139,8 @@ export function* stringifyJsonInSteps(value: unknown, write: (part: string) => v
   let part = '';
   for (const piece of piecesOf(value)) {
     part += piece;
-    if (part.length < STEP.characters / 4) continue;
+    // Finding a map to be long takes time too, and does again for each map around it.
+    if (part.length < STEP.characters / 4 && piece !== '{') continue;
     write(part);
     part = '';
     yield;
@@ -159,7 +160,8 @@ function* piecesOf(value: unknown): Generator<string> {
     const isList = Array.isArray(value);
     let separator = '';
     yield isList ? '[' : '{';
-    for (const [key, member] of isList ? value.entries() : Object.entries(value as object)) {
+    for (const key of isList ? value.keys() : Object.keys(value as object)) {
+      const member = (value as Record<string, unknown>)[key];
       if (member === undefined && !isList) continue;
       yield isList ? separator : `${separator}${JSON.stringify(key)}:`;
       yield* piecesOf(member);

@@ -96,6 +96,13 @@ export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) =>
 
 /** Every string in a value, at any depth. Keys are not included. */
 export function stringsIn(value: Json | undefined): string[] {
-  if (typeof value === 'string') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+  const found: string[] = [];
+  const search = (each: Json | undefined) => {
+    if (typeof each === 'string') found.push(each);
+    else if (Array.isArray(each)) each.forEach(search);
+    // On a map with thousands of keys, `Object.values` takes several times as long.
+    else if (isObject(each)) for (const key of Object.keys(each)) search(each[key]);
+  };
+  search(value);
+  return found;
 }

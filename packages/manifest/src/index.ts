@@ -5,7 +5,7 @@ export type { KnownDocument, KnownDocuments } from './knownDocuments.ts';
 export { LIMITS } from './limits.ts';
 export { asPatch } from './patch.ts';
 export { KEEP_LIVE, WITHHELD } from './placeholders.ts';
-export { printLines, printYaml } from './print.ts';
+export { printLines, printYaml, printYamlInSteps } from './print.ts';
 export { EMPTY_FILE_MARK, readManifest } from './read.ts';
 export { applyEdits } from './source.ts';
 export type * from './types.ts';

@@ -1,4 +1,11 @@
-import { isObject, type Json, type JsonObject, type JsonPath } from '@fieldwork/json';
+import {
+  isObject,
+  runToEnd,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+  type Work,
+} from '@fieldwork/json';
 import { resolvePlain } from './scalars.ts';
 import type { PrintedLine } from './types.ts';
 
@@ -53,30 +60,38 @@ function isFilled(value: Json): value is Json[] | JsonObject {
   return Array.isArray(value) ? value.length > 0 : isObject(value) && Object.keys(value).length > 0;
 }
 
-/** `lead` stands before the first line, and `indent` before the others. */
-function printValue(
+/** Of a value without members. `lead` stands before the first line, and `indent` before the others. */
+function printScalar(
   value: Json,
   lead: string,
   indent: string,
   path: JsonPath,
   lines: PrintedLine[],
 ): void {
-  if (!isFilled(value)) {
-    const block = typeof value === 'string' && path.length > 0 ? literalBlock(value) : undefined;
-    const text =
-      block?.header ?? (typeof value === 'string' ? printString(value) : printFlow(value));
-    lines.push({ text: lead + text, path });
-    for (const line of block?.lines ?? []) lines.push({ text: line && indent + line, path });
-    return;
-  }
+  const block = typeof value === 'string' && path.length > 0 ? literalBlock(value) : undefined;
+  const text = block?.header ?? (typeof value === 'string' ? printString(value) : printFlow(value));
+  lines.push({ text: lead + text, path });
+  for (const line of block?.lines ?? []) lines.push({ text: line && indent + line, path });
+}
+
+function* printValue(
+  value: Json,
+  lead: string,
+  indent: string,
+  path: JsonPath,
+  lines: PrintedLine[],
+): Work<void> {
+  if (!isFilled(value)) return printScalar(value, lead, indent, path, lines);
   const deeper = `${indent}  `;
   if (Array.isArray(value)) {
-    value.forEach((item, index) => {
-      printValue(item, `${index === 0 ? lead : indent}- `, deeper, [...path, index], lines);
-    });
+    for (const [index, item] of value.entries()) {
+      yield* printValue(item, `${index === 0 ? lead : indent}- `, deeper, [...path, index], lines);
+      yield;
+    }
     return;
   }
-  for (const [key, member] of Object.entries(value)) {
+  for (const key of Object.keys(value)) {
+    const member = value[key] as Json;
     const memberPath = [...path, key];
     let name = lead + printString(key);
     if (name.length - lead.length > LONGEST_SIMPLE_KEY) {
@@ -86,23 +101,26 @@ function printValue(
     if (isFilled(member)) {
       const inner = Array.isArray(member) ? indent : deeper;
       lines.push({ text: `${name}:`, path: memberPath });
-      printValue(member, inner, inner, memberPath, lines);
+      yield* printValue(member, inner, inner, memberPath, lines);
     } else {
-      printValue(member, `${name}: `, deeper, memberPath, lines);
+      printScalar(member, `${name}: `, deeper, memberPath, lines);
     }
     lead = indent;
+    yield;
   }
 }
 
 /** YAML in kubectl's layout, never folded, that reads back as exactly this value. */
 export function printLines(value: Json): PrintedLine[] {
   const lines: PrintedLine[] = [];
-  printValue(value, '', '', [], lines);
+  runToEnd(printValue(value, '', '', [], lines));
   return lines;
 }
 
-export function printYaml(value: Json): string {
-  return printLines(value)
-    .map(({ text }) => `${text}\n`)
-    .join('');
+export const printYaml = (value: Json): string => runToEnd(printYamlInSteps(value));
+
+export function* printYamlInSteps(value: Json): Work<string> {
+  const lines: PrintedLine[] = [];
+  yield* printValue(value, '', '', [], lines);
+  return lines.map(({ text }) => `${text}\n`).join('');
 }

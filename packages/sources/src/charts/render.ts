@@ -117,7 +117,9 @@ async function renderIn(
   const { release, fixed = {}, skipSchemaValidation } = request;
   const presentRecord = async () => presentOf(await options.history)?.record;
   const given = await readValues(request, options.signal);
+  await nextTurn();
   const needsPresent = !isEqual(fixed, {}) || holdsPlaceholder(given.values);
+  await nextTurn();
   const final = settleValues(given, request, {
     fixed,
     present: needsPresent ? await presentRecord() : undefined,
@@ -164,7 +166,7 @@ async function renderIn(
     const version = stringAt(parseJson((await proxy.read('/version')).text), 'gitVersion');
     const path = await writeChart(folder, 'outline', outline);
     const args = ['template', release.name, path, '--include-crds', `--kube-version=${version}`];
-    const { ok, stdout, stderr } = await helm(args, valuesText({ ...final, values }));
+    const { ok, stdout, stderr } = await helm(args, await valuesText({ ...final, values }));
     if (!ok) throw await explain(stderr);
     return stdout;
   });
@@ -189,7 +191,7 @@ async function renderIn(
     ...final.flags,
   ];
   await nextTurn();
-  const input = valuesText(final);
+  const input = await valuesText(final);
   await nextTurn();
   const likely = kindsNamedIn([input, ...textsIn(chart.files)]);
   for (let attempt = 1; ; attempt++) {

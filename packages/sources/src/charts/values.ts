@@ -1,7 +1,7 @@
 /** Decides which values helm gets, and how it is to combine them with the release's last ones. */
-import { isEqual, objectAt, valueAt, withEdits } from '@fieldwork/json';
+import { isEqual, objectAt, runInSlices, valueAt, withEdits } from '@fieldwork/json';
 import type { JsonObject, JsonPath } from '@fieldwork/json';
-import { printYaml, type Diagnostic } from '@fieldwork/manifest';
+import { printYamlInSteps, type Diagnostic } from '@fieldwork/manifest';
 import { failure } from '../errors.ts';
 import { keyOf } from '../values/assignments.ts';
 import { fixedValuesOf, overruledIn, withFixed } from '../values/fixed.ts';
@@ -115,4 +115,4 @@ function integerFlags(values: JsonObject, integers: GivenValues['integers']) {
 }
 
 /** For helm's standard input, which no other process can read. */
-export const valuesText = ({ values }: FinalValues) => printYaml(values);
+export const valuesText = ({ values }: FinalValues) => runInSlices(printYamlInSteps(values));

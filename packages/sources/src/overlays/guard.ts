@@ -5,8 +5,15 @@
  */
 import { posix } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { isObject, listAt, type Json, type JsonObject, type JsonPath } from '@fieldwork/json';
-import { printYaml, type Location, type SourceFile } from '@fieldwork/manifest';
+import {
+  isObject,
+  listAt,
+  runInSlices,
+  type Json,
+  type JsonObject,
+  type JsonPath,
+} from '@fieldwork/json';
+import { printYamlInSteps, type Location, type SourceFile } from '@fieldwork/manifest';
 import type { Document } from '@fieldwork/manifest/documents';
 import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
@@ -99,8 +106,8 @@ export class OverlayCopy {
     const copy = await this.#deeper(file, () =>
       this.#copy(document, PATHS, posix.dirname(file.name)),
     );
-    await nextTurn();
-    this.#written.set(file.name, textFile(file.name, printYaml(copy)));
+    const text = await runInSlices(printYamlInSteps(copy));
+    this.#written.set(file.name, textFile(file.name, text));
   }
 
   #isFirstUse({ name }: File, use: string): boolean {
@@ -179,7 +186,8 @@ export class OverlayCopy {
     if (role === 'plugin') {
       const configurations = await mapInTurn(
         await this.#plugins(path, folder, place),
-        async (each) => printYaml(await this.#copy(each, rulesOf(each), folder)),
+        async (each) =>
+          runInSlices(printYamlInSteps(await this.#copy(each, rulesOf(each), folder))),
       );
       return this.#write(folder, configurations.join('---\n'));
     }
