@@ -123,6 +123,17 @@ export async function stalls({ cluster, folder }) {
       measure(name, 'plan', `{"only":[${'[],'.repeat(20_000_000)}[]]}`, 413),
     'A ConfigMap of 10,000 keys': (name) => oneLargeObject(name, 'ConfigMap', 'data'),
     'A Secret of 10,000 keys': (name) => oneLargeObject(name, 'Secret', 'stringData'),
+    async '30 ConfigMaps of 10,000 keys'(name) {
+      const request = (value: string) => ({
+        namespace,
+        manifest: toYaml(times(30, (n) => configMap(`large-${n}`, keys(10_000, value.repeat(80))))),
+      });
+      await measure(`${name}: creating`, 'apply', request('a'));
+      await measure(`${name}: previewing`, 'plan', request('b'));
+      const { run } = (await measure(`${name}: changing`, 'apply', request('b'))).at(-1);
+      await measure(`${name}: replaying the run`, `/runs/${run}/events`);
+      await measure(`${name}: undoing the run`, 'undo/apply', { run });
+    },
     'A Secret on one line': (name) =>
       read(
         name,

@@ -4,6 +4,7 @@ import {
   isKubernetesObject,
   isStatus,
   readBody,
+  readLongBody,
   stringsAt,
   tryParse,
   type ApiResponse,
@@ -72,7 +73,7 @@ export async function list(
     headers: { 'accept-encoding': 'gzip', ...(metadataOnly && { accept: METADATA_ONLY }) },
     signal,
   });
-  const body = readBody(
+  const body = await readLongBody(
     response,
     (page) => isKubernetesObject(page) && (page.items === null || Array.isArray(page.items)),
   );

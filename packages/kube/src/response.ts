@@ -5,6 +5,8 @@ import {
   listAt,
   objectAt,
   parseJson,
+  parseJsonInSteps,
+  runInSlices,
   stringAt,
   type Json,
   type JsonObject,
@@ -22,6 +24,9 @@ export interface ApiResponse {
   /** The unread body, for a request that `streams`. */
   stream?: Readable;
 }
+
+/** This much takes about 50 ms. Parsing in steps is several times slower. */
+const MOST_PARSED_AT_ONCE = 4 * 1024 * 1024;
 
 export function tryParse(text: string): Json | undefined {
   try {
@@ -45,8 +50,22 @@ export function isKubernetesObject(body: JsonObject): boolean {
 
 /** The body of a success. A refusal is thrown, and so is a "success" that is not `expected`. */
 export function readBody(response: ApiResponse, expected = isKubernetesObject): JsonObject {
+  return checkedBody(response, tryParse(response.text), expected);
+}
+
+/** As `readBody`, for a list, which may be too long to parse without a pause. */
+export async function readLongBody(response: ApiResponse, expected: typeof isKubernetesObject) {
+  if (response.text.length <= MOST_PARSED_AT_ONCE) return readBody(response, expected);
+  const body = await runInSlices(parseJsonInSteps(response.text)).catch(() => undefined);
+  return checkedBody(response, body, expected);
+}
+
+function checkedBody(
+  response: ApiResponse,
+  body: Json | undefined,
+  expected: typeof isKubernetesObject,
+): JsonObject {
   if (response.status < 200 || response.status > 299) throw errorFromResponse(response);
-  const body = tryParse(response.text);
   if (isObject(body) && expected(body)) return body;
   // Anything but a page or a Status may be part of a Secret, so it is not quoted.
   const said = isHtml(response.text) ? excerpt(response.text) : isStatus(body) && messageOf(body);

@@ -33,6 +33,7 @@ export async function evaluateApply(
   subject: Subject,
   live: JsonObject | undefined,
 ): Promise<Evaluation> {
+  await giveWay(context.signal);
   const stated = toStoredForm(subject.body, live);
   const adopted = context.request.subresource ? [] : clientSideOwners(live, context.fieldManager);
   const plain = await dryRunApply(context, subject, stated, live, adopted);

@@ -12,6 +12,7 @@ import type { Environment, ProposalContext } from '../environment.ts';
 import { evaluateOrFail, settledAs } from '../evaluation.ts';
 import type { StreamEvent } from '../events.ts';
 import { fingerprintOf, isAsSeen, staleOutcome } from '../fingerprint.ts';
+import { giveWay } from '../giveWay.ts';
 import { guarded } from '../guard.ts';
 import { proposeReturn } from '../hotfix/return.ts';
 import { proposeOwnershipEdit } from '../ownership/propose.ts';
@@ -134,6 +135,7 @@ export async function previewSteps(
     'steps' in given ? new Map(given.steps.map((step) => [step.id, step])) : undefined;
   return pLimit(CONCURRENCY).map(steps, async (step): Promise<[Step, Evaluation]> => {
     const evaluation = await evaluateOrFail(() => step.preview(), context.signal);
+    await giveWay(context.signal);
     const fingerprint = fingerprintOf(step, evaluation, context);
     const seen = reviewed?.get(step.id);
     const differs = async () =>

@@ -10,6 +10,7 @@ import { retry, type KubeClient, type ObjectAddress } from '@fieldwork/kube';
 import type { Diagnostic } from '@fieldwork/manifest';
 import { ownerReferencesOf, uidOf } from '@fieldwork/relations';
 import { isNotReleasedYet, mayHaveLanded, StepFailure } from '../describe/failure.ts';
+import { giveWay } from '../giveWay.ts';
 import type { RunJournal, WriteIntent, WriteOutcome } from '../journal.ts';
 import { hasMoved, RACE_RETRIES, send, versionOf } from '../send.ts';
 import type { Effect, Outcome, Step, Write } from '../step.ts';
@@ -114,7 +115,10 @@ export class StepWriter {
     }
 
     const entries = write.verb === 'set-owners' && before ? write.entries(before) : undefined;
+    await giveWay(this.run.context.signal);
     const intent = await this.intend(effect, write, entries);
+    // Many intents are stored together, and their writes would then all be encoded in one stretch.
+    await giveWay(this.run.context.signal);
     const earlier = this.written;
     try {
       this.object = await this.sendUntilKnown(effect, write, intent);
