@@ -35,7 +35,7 @@ export async function freeSpace(db: Database, { isAfterMany = false } = {}): Pro
     await sql`vacuum`.execute(db);
   for (let last = Infinity, free; (free = await pragma(db, 'freelist_count')) && free < last;) {
     last = free;
-    await sql`pragma incremental_vacuum(2000)`.execute(db);
+    await sql`pragma incremental_vacuum(500)`.execute(db);
     await nextTurn();
   }
   await sql`pragma wal_checkpoint(truncate)`.execute(db);

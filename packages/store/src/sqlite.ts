@@ -26,7 +26,7 @@ function lockingFirst(connection: Sqlite.Database, busyTimeoutMs: number): Sqlit
     ['rollback', rollback],
     // These cannot run in a transaction.
     ['vacuum', () => (execAtOnce('begin immediate; rollback'), connection.exec(VACUUM))],
-    ['pragma incremental_vacuum(2000)', execAtOnce],
+    ['pragma incremental_vacuum(500)', execAtOnce],
     ['pragma wal_checkpoint(truncate)', execAtOnce],
   ]);
 
