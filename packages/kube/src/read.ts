@@ -31,7 +31,7 @@ const NO_SUCH_PATH = '404 page not found';
 
 export async function get(session: Session, target: ObjectAddress, { signal }: CallOptions = {}) {
   const response = await session.send({ method: 'GET', path: objectPath(target), signal });
-  return isAbsent(response, target) ? undefined : readBody(response);
+  return isAbsent(response, target) ? undefined : readLongBody(response);
 }
 
 /** A gateway's own 404 says nothing about the object, and must not be previewed as `created`. */

@@ -1,5 +1,6 @@
 import { STATUS_CODES, type IncomingHttpHeaders } from 'node:http';
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   isObject,
   listAt,
@@ -25,6 +26,7 @@ export interface ApiResponse {
   stream?: Readable;
 }
 
+const LONG_BODY = 128 * 1024;
 /** This much takes about 50 ms. Parsing in steps is several times slower. */
 const MOST_PARSED_AT_ONCE = 4 * 1024 * 1024;
 
@@ -53,10 +55,15 @@ export function readBody(response: ApiResponse, expected = isKubernetesObject): 
   return checkedBody(response, tryParse(response.text), expected);
 }
 
-/** As `readBody`, for a list, which may be too long to parse without a pause. */
-export async function readLongBody(response: ApiResponse, expected: typeof isKubernetesObject) {
-  if (response.text.length <= MOST_PARSED_AT_ONCE) return readBody(response, expected);
-  const body = await runInSlices(parseJsonInSteps(response.text)).catch(() => undefined);
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** As `readBody`, for an answer that may be long enough to hold up a server's other requests. */
+export async function readLongBody(response: ApiResponse, expected = isKubernetesObject) {
+  const { text } = response;
+  // Many answers can arrive together, so each long one gets its own turn of the event loop.
+  if (text.length > LONG_BODY) await (lastTurn = lastTurn.then(() => nextTurn()));
+  if (text.length <= MOST_PARSED_AT_ONCE) return readBody(response, expected);
+  const body = await runInSlices(parseJsonInSteps(text)).catch(() => undefined);
   return checkedBody(response, body, expected);
 }
 

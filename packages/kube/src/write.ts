@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@fieldwork/json';
-import { isKubernetesObject, isStatus, readBody } from './response.ts';
+import { isKubernetesObject, isStatus, readLongBody } from './response.ts';
 import { badRequest, collectionPath, encodeBody, objectPath, query } from './encode.ts';
 import type { ApiRequest } from './transport.ts';
 import type { Session } from './connection.ts';
@@ -25,7 +25,10 @@ export function createWriter(session: Session, mode: 'dryRun' | 'write'): Writer
       writes: !dryRun,
       signal,
     });
-    const object = readBody(response, method === 'DELETE' ? isDeletion : isKubernetesObject);
+    const object = await readLongBody(
+      response,
+      method === 'DELETE' ? isDeletion : isKubernetesObject,
+    );
     return { object, created: response.status === 201, warnings: response.warnings };
   }
 

@@ -195,3 +195,18 @@ test('an object of a kind that is no longer served is absent', async () => {
   const resource = { ...(await client.resolve('v1', 'Node')), group: `${uniqueName('gone')}.test` };
   expect(await client.get({ resource, name: 'a' })).toBeUndefined();
 });
+
+test('long answers, and a list too long to parse at once, are read whole', async () => {
+  const { client, collection, target } = await proxiedConfigMaps();
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const dataOf = (name) => ({ k: `${name.repeat(900_000)}"é😀\n` });
+  const written = await Promise.all(
+    names.map((name) =>
+      client.write.apply({ ...target, name }, configMap(name, dataOf(name)), manager),
+    ),
+  );
+  const objects = written.map(({ object }) => object);
+  expect(objects.map(({ data }) => data)).toEqual(names.map(dataOf));
+  expect(await Promise.all(names.map((name) => client.get({ ...target, name })))).toEqual(objects);
+  expect((await client.list(collection, { labelSelector: 'test=yes' })).items).toEqual(objects);
+});
