@@ -120,6 +120,18 @@ describe.skipIf(await lacksTool(KUSTOMIZE))('overlays', () => {
     expect(placesOf(error)).toEqual(['kustomization.yaml:2']);
   });
 
+  test('texts that each need a thread are read only for as long as a render may take', async () => {
+    const ten = (alias) => `[${Array(10).fill(alias).join(', ')}]`;
+    const patch = `{a: &a ${'x'.repeat(300)}, b: &b ${ten('*a')}, c: &c ${ten('*b')}, d: ${ten('*c')}}`;
+    const text = `patchesStrategicMerge:\n- &p '${patch}'\n${'- *p\n'.repeat(2000)}`;
+    const files = uploadOf({ 'kustomization.yaml': text });
+    const limits = { ...shared.limits, renderSeconds: 1 };
+    expect(await thrownBy(renderOverlay({ files }, { ...shared, limits }))).toMatchObject({
+      code: 'limit-exceeded',
+      message: 'Reading the kustomizations took over 1 s (limits.renderSeconds).',
+    });
+  });
+
   test('of several overlays, one must be chosen', async () => {
     const files = { ...SHOP, 'dev/kustomization.yaml': 'resources: [../base]\nnamespace: dev' };
     const error = await thrownBy(upload(files));

@@ -13,12 +13,12 @@ import {
   type JsonObject,
   type JsonPath,
 } from '@fieldwork/json';
-import { printYamlInSteps, type Location, type SourceFile } from '@fieldwork/manifest';
+import { printYamlInSteps, type Location } from '@fieldwork/manifest';
 import type { Document } from '@fieldwork/manifest/documents';
-import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
 import { quoted, textFile, textOf, type File } from '../files.ts';
 import { MEBIBYTE } from '../limits.ts';
+import type { ReadText } from './reading.ts';
 import {
   BUILT_IN,
   folded,
@@ -76,14 +76,14 @@ export class OverlayCopy {
   /** These replace an uploaded file of the same name, whatever else it is used as. */
   readonly #written = new Map<string, File>();
   readonly #seen = new Set<string>();
-  readonly #signal: AbortSignal | undefined;
+  readonly #read: ReadText;
   #depth = 0;
   #paths = 0;
   #parsed = 0;
   #values = 0;
 
-  constructor(uploads: File[], signal?: AbortSignal) {
-    this.#signal = signal;
+  constructor(uploads: File[], read: ReadText) {
+    this.#read = read;
     this.#uploads = new Map(uploads.map((file) => [file.name, file]));
   }
 
@@ -120,12 +120,6 @@ export class OverlayCopy {
     const result = await work();
     this.#depth--;
     return result;
-  }
-
-  /** A short text is read at once, and an upload may have thousands of them. */
-  async #read(file: SourceFile) {
-    await nextTurn();
-    return readDocumentsAsync(file, this.#signal);
   }
 
   async #isInline(text: string): Promise<boolean> {

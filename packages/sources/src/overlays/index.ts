@@ -1,15 +1,14 @@
 import { readFile, realpath } from 'node:fs/promises';
 import { devNull } from 'node:os';
 import { join, posix } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { runInSlices, stringsIn, type Work } from '@fieldwork/json';
-import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { failure, fault, placeIn, RenderError } from '../errors.ts';
 import { Allowance, filesOf, quoted, safeName, textOf, writeFiles } from '../files.ts';
 import type { File, Upload } from '../files.ts';
 import { findKustomize } from '../programs.ts';
 import { environmentFor, run, withFolder, type RunOptions } from '../run.ts';
 import { OverlayCopy } from './guard.ts';
+import { uploadReader, type ReadText } from './reading.ts';
 import { isKustomization } from './kustomization.ts';
 import { lostDocuments } from './lostDocuments.ts';
 import { kustomizeFaults, kustomizeWarnings, type Folder } from './messages.ts';
@@ -47,7 +46,7 @@ export async function buildOverlay(target: string, options: RunOptions = {}) {
 }
 
 /** The folder of the one kustomization that no other names. */
-async function topOf(files: File[], signal?: AbortSignal): Promise<string> {
+async function topOf(files: File[], readText: ReadText): Promise<string> {
   const all = files.filter(({ name }) => isKustomization(name));
   const named = new Set<string>();
   function* addFolders(own: string, paths: string[]): Work<void> {
@@ -58,10 +57,9 @@ async function topOf(files: File[], signal?: AbortSignal): Promise<string> {
     }
   }
   for (const file of all) {
-    await nextTurn();
-    const { documents } = await readDocumentsAsync({ text: textOf(file) }, signal);
+    const { documents } = await readText({ text: textOf(file) });
     const paths = documents.flatMap(({ value }) => stringsIn(value));
-    await runInSlices(addFolders(posix.dirname(file.name), paths), signal);
+    await runInSlices(addFolders(posix.dirname(file.name), paths));
   }
   const unnamed = all.filter(({ name }) => !named.has(posix.dirname(name)));
   const tops = unnamed.length > 0 ? unnamed : all;
@@ -78,8 +76,9 @@ export async function renderOverlay(
   options: RunOptions = {},
 ) {
   const files = await runInSlices(filesOf(uploads, new Allowance(true)));
-  const overlay = folder === undefined ? await topOf(files, options.signal) : folderNamed(folder);
-  const copy = new OverlayCopy(files, options.signal);
+  const readText = uploadReader(options);
+  const overlay = folder === undefined ? await topOf(files, readText) : folderNamed(folder);
+  const copy = new OverlayCopy(files, readText);
   const kustomization = copy.kustomizationIn(overlay);
   if (!kustomization) {
     const where = overlay === '.' ? 'among these files' : `in ${quoted(overlay)}`;
