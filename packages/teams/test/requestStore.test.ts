@@ -80,7 +80,16 @@ test("a note loses credentials, and the values of its own author's Secrets", asy
   expect(maskNote('Rotates the password of db')).toBe('Rotates the password of db');
 });
 
-test('a note loses all of a value that begins with another', () => {
-  const secret = { kind: 'Secret', stringData: { a: VALUE, b: `${VALUE}J3nB6yH1` } };
-  expect(maskNote(`It is ${VALUE}J3nB6yH1 now`, [secret])).toBe('It is (hidden) now');
+test.each([
+  ['begins with', `${VALUE}J3nB6yH1`],
+  ['overlaps', `${VALUE.slice(-4)}J3nB6yH1`],
+  ['follows', 'J3nB6yH1'],
+])('a note loses all of a value that %s another', (_, b) => {
+  const secret = { kind: 'Secret', stringData: { a: VALUE, b } };
+  expect(maskNote(`😀 ${VALUE}J3nB6yH1 or ${VALUE}`, [secret])).toBe('😀 (hidden) or (hidden)');
+});
+
+test('a note is masked beside a Secret that holds a very long list', () => {
+  const secret = { kind: 'Secret', stringData: { k: Array(90_000).fill(VALUE) } };
+  expect(maskNote(`${VALUE} ${btoa(VALUE)}`, [secret])).toBe('(hidden) (hidden)');
 });

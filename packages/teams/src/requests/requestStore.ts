@@ -174,15 +174,26 @@ export function maskNote(text: string, objects: JsonObject[] = []): string {
 /** As `maskNote`, for the objects of a manifest that may be large. */
 export function* maskNoteInSteps(text: string, objects: JsonObject[]): Work<string> {
   if (text === '') return text;
-  const quoted: string[] = [];
+  const spellings = new Set<string>();
   for (const object of objects) {
     for (const { value } of findSecretValues(object)) {
-      quoted.push(...spellingsOf([value]).filter((each) => text.includes(each)));
+      for (const spelling of spellingsOf([value]))
+        if (text.includes(spelling) && looksRandom(spelling)) spellings.add(spelling);
       yield;
     }
     yield;
   }
-  // One value may be part of another, whose rest would show if the part were hidden first.
-  const longestFirst = quoted.filter(looksRandom).toSorted((a, b) => b.length - a.length);
-  return maskProse(longestFirst.reduce((rest, value) => rest.replaceAll(value, HIDDEN), text));
+  return maskProse(hideAll(text, spellings));
+}
+
+/** Values may overlap, so all are found before any is hidden. */
+function hideAll(text: string, values: Set<string>): string {
+  const isHidden = new Uint8Array(text.length);
+  for (const value of values) {
+    for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + 1))
+      isHidden.fill(1, at, at + value.length);
+  }
+  const shown = (unit: string, at: number) =>
+    !isHidden[at] ? unit : isHidden[at - 1] ? '' : HIDDEN;
+  return text.split('').map(shown).join('');
 }
