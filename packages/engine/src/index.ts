@@ -17,7 +17,7 @@ export type * from './journal.ts';
 export { Refusal } from './refusal.ts';
 export { objectsOfRevision } from './release/manifest.ts';
 export { pendingMessage } from './release/open.ts';
-export { revisionsOf } from './release/record.ts';
+export { revisionsInSecrets } from './release/record.ts';
 export { readHeads, readRevision, readRevisions } from './release/read.ts';
 export type { RenderedRelease, Revision, RevisionHead } from './release/types.ts';
 export { setTypeOf } from './release/whichSet.ts';

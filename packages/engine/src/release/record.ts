@@ -12,6 +12,7 @@ import {
   stringifyJsonInSteps,
   type JsonObject,
 } from '@fieldwork/json';
+import pLimit from 'p-limit';
 import type { BundleRef } from '../change.ts';
 import { Refusal } from '../refusal.ts';
 import type { Revision, RevisionHead } from './types.ts';
@@ -79,6 +80,9 @@ export async function encodeRecord(record: JsonObject): Promise<JsonObject> {
   return { release: Buffer.from(packed).toString('base64') };
 }
 
+/** A record may unpack to 64 MiB, and a request may read dozens at once. */
+const inTurn = pLimit(1);
+
 async function decodeRecord(secret: JsonObject): Promise<JsonObject | undefined> {
   try {
     const packed = Buffer.from(stringAt(secret, 'data', 'release') ?? '', 'base64').toString();
@@ -96,7 +100,7 @@ async function decodeRecord(secret: JsonObject): Promise<JsonObject | undefined>
 /** Nothing if the Secret holds no record that can be read. */
 export async function revisionOf(secret: JsonObject): Promise<Revision | undefined> {
   const head = headOf(secret);
-  const record = head && (await decodeRecord(secret));
+  const record = head && (await inTurn(decodeRecord, secret));
   if (!head || !record) return undefined;
   const chart = (key: string) => stringAt(record, 'chart', 'metadata', key);
   return {
@@ -112,14 +116,10 @@ export async function revisionOf(secret: JsonObject): Promise<Revision | undefin
   };
 }
 
-/** Those that can be read. They are unpacked in turn, since each may take 64 MiB. */
-export async function revisionsOf(secrets: JsonObject[]): Promise<Revision[]> {
-  const revisions: Revision[] = [];
-  for (const secret of secrets) {
-    const revision = await revisionOf(secret);
-    if (revision) revisions.push(revision);
-  }
-  return revisions;
+/** Those that can be read. */
+export async function revisionsInSecrets(secrets: JsonObject[]): Promise<Revision[]> {
+  const revisions = await Promise.all(secrets.map(revisionOf));
+  return revisions.filter((revision) => revision !== undefined);
 }
 
 export const damaged = (head: RevisionHead): Refusal =>

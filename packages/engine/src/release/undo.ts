@@ -7,7 +7,7 @@ import type { PastRun } from '../undo/pastRun.ts';
 import { newRevision, summaryOf, type Draft } from './newRevision.ts';
 import { openRelease, type OpenRelease } from './open.ts';
 import { readRevision } from './read.ts';
-import { ANNOTATION, annotationOf, revisionOf, revisionsOf } from './record.ts';
+import { ANNOTATION, annotationOf, revisionOf, revisionsInSecrets } from './record.ts';
 import { changeNoObject } from './sameness.ts';
 import { releaseScope } from './scope.ts';
 import type { Revision } from './types.ts';
@@ -76,7 +76,7 @@ export async function openReleaseUndo(
       `The release ${ref.name} no longer has revision ${number}, which this run replaced.`,
     );
   }
-  const deleted = await revisionsOf(
+  const deleted = await revisionsInSecrets(
     writes.flatMap(({ verb, before }) =>
       isUninstall && verb === 'delete' && before ? [before] : [],
     ),

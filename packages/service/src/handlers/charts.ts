@@ -1,7 +1,7 @@
 import { ProblemError, type ChartSource } from '@fieldwork/api';
 import {
   pendingMessage,
-  revisionsOf,
+  revisionsInSecrets,
   type RenderedRelease,
   type Revision,
 } from '@fieldwork/engine';
@@ -30,7 +30,7 @@ async function readHistory(
   const resource = await client.resolve('v1', 'Secret', { signal });
   const labelSelector = `owner=helm,name=${name}`;
   const { items } = await client.list({ resource, namespace }, { labelSelector, signal });
-  return (await revisionsOf(items)).toSorted((a, b) => a.revision - b.revision);
+  return (await revisionsInSecrets(items)).toSorted((a, b) => a.revision - b.revision);
 }
 
 function unlessPending(history: Revision[]): Revision[] {
