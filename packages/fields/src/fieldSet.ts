@@ -17,17 +17,17 @@ export class FieldSet {
     this.children = children;
   }
 
-  private static with(isMember: boolean, children: ReadonlyMap<string, FieldSet>): FieldSet {
+  private static node(isMember: boolean, children: ReadonlyMap<string, FieldSet>): FieldSet {
     if (children.size > 0) return new FieldSet(isMember, children);
     return isMember ? FieldSet.leaf : FieldSet.empty;
   }
 
   static of(paths: Iterable<FieldPath>): FieldSet {
-    return FieldSet.below([...paths], 0);
+    return FieldSet.ofTails([...paths], 0);
   }
 
   /** Of paths that agree in their first `depth` segments, the set of what follows those. */
-  private static below(paths: FieldPath[], depth: number): FieldSet {
+  private static ofTails(paths: FieldPath[], depth: number): FieldSet {
     if (paths.length === 1 && paths[0]?.length === depth) return FieldSet.leaf;
     const groups = new Map<string, FieldPath[]>();
     let isMember = false;
@@ -37,8 +37,8 @@ export class FieldSet {
       else append(groups, step, path);
     }
     const children = new Map<string, FieldSet>();
-    for (const [step, group] of groups) children.set(step, FieldSet.below(group, depth + 1));
-    return FieldSet.with(isMember, children);
+    for (const [step, group] of groups) children.set(step, FieldSet.ofTails(group, depth + 1));
+    return FieldSet.node(isMember, children);
   }
 
   /** The union of many sets in one pass, where repeated `union` would copy the result for each. */
@@ -57,7 +57,7 @@ export class FieldSet {
       }
     }
     for (const [step, below] of differing) children.set(step, FieldSet.unionOf(below));
-    return FieldSet.with(
+    return FieldSet.node(
       filled.some(({ isMember }) => isMember),
       children,
     );
@@ -157,7 +157,7 @@ export class FieldSet {
       const rest = set.difference(other.children.get(step) ?? FieldSet.empty);
       if (!rest.isEmpty) children.set(step, rest);
     }
-    return FieldSet.with(this.isMember && !other.isMember, children);
+    return FieldSet.node(this.isMember && !other.isMember, children);
   }
 
   intersection(other: FieldSet): FieldSet {
@@ -167,13 +167,13 @@ export class FieldSet {
   filter(keep: (path: FieldPath) => boolean): FieldSet {
     const visit = (set: FieldSet, path: FieldPath): FieldSet => {
       const isMember = set.isMember && keep(path);
-      if (set.children.size === 0) return FieldSet.with(isMember, set.children);
+      if (set.children.size === 0) return FieldSet.node(isMember, set.children);
       const children = new Map<string, FieldSet>();
       for (const [step, below] of set.children) {
         const kept = visit(below, [...path, step]);
         if (!kept.isEmpty) children.set(step, kept);
       }
-      return FieldSet.with(isMember, children);
+      return FieldSet.node(isMember, children);
     };
     return visit(this, []);
   }

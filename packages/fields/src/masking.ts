@@ -107,7 +107,7 @@ function changedSecrets(from: State, to: State): Set<SecretValue> {
   return changed;
 }
 
-/** Whether both have the same place, as far as that shows without looking at any list's items. */
+/** Whether both have the same keys. It is false inside a list, whose items may have moved. */
 const isSameKey = (a: SecretValue, b: SecretValue) =>
   a.span?.name === b.span?.name &&
   a.path.length === b.path.length &&

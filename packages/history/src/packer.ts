@@ -81,7 +81,7 @@ export class Packer {
     const runs = (await store.listPackable(db)).filter((run) => isAbandoned(run, this.worker));
     // Under a wrong key, what is encrypted could never be shared or compressed.
     if (runs.length === 0 || !(await fitsHistory(db, key))) return;
-    // The few runs of processes that died take no time. Ended ones may be a whole earlier history.
+    // Interrupted runs are few and quick to pack. An earlier release may have left many others.
     if (runs.some(({ status }) => status !== 'interrupted')) this.options.onUpgrade?.();
     for (const { id } of runs) {
       if (this.options.stopping?.aborted) return;

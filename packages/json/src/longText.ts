@@ -139,7 +139,7 @@ export function* stringifyJsonInSteps(value: unknown, write: (part: string) => v
   let part = '';
   for (const piece of piecesOf(value)) {
     part += piece;
-    // Finding a map to be long takes time too, and does again for each map around it.
+    // Each long map has a pause at its start, since measuring it was already a step's work.
     if (part.length < STEP.characters / 4 && piece !== '{') continue;
     write(part);
     part = '';

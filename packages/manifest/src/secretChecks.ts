@@ -100,8 +100,8 @@ function notEncoded(node: ScalarNode, fix?: () => Fix | undefined): Finding | un
 }
 
 /** The fix that renames `data` to `stringData`, offered only if no other key holds base64. */
-function renaming({ key }: Entry, section: Entry[], typed: Entry): Fix | undefined {
-  const isAlone = section.every((entry) => {
+function renaming({ key }: Entry, entries: Entry[], typed: Entry): Fix | undefined {
+  const isAlone = entries.every((entry) => {
     const node = resolve(entry.value);
     return entry === typed || (node.type === 'scalar' && isPlaceholder(node.text));
   });

@@ -2,6 +2,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql, SqliteAdapter } from 'kysely';
 import type { Database } from './tables.ts';
 
+/** Gives back 2 MB at most, so that the disk is not waited for long. */
+export const SHRINK_A_LITTLE = 'pragma incremental_vacuum(500)';
+
 const isSqlite = (db: Database) => db.getExecutor().adapter instanceof SqliteAdapter;
 
 async function pragma(db: Database, name: string): Promise<number | undefined> {
@@ -16,7 +19,7 @@ export async function eraseOverwritten(db: Database): Promise<void> {
 
 /** Gives the space of deleted rows back to the file system. */
 export async function freeSpace(db: Database, { isAfterMany = false } = {}): Promise<void> {
-  // The commit that comes before has waited for the disk too.
+  // This and the caller's commit both wait for the disk, so others get a turn in between.
   await nextTurn();
   // Rewriting locks others out while it copies, so it waits until little is left to copy.
   const unpacked = db
@@ -35,7 +38,7 @@ export async function freeSpace(db: Database, { isAfterMany = false } = {}): Pro
     await sql`vacuum`.execute(db);
   for (let last = Infinity, free; (free = await pragma(db, 'freelist_count')) && free < last;) {
     last = free;
-    await sql`pragma incremental_vacuum(500)`.execute(db);
+    await sql.raw(SHRINK_A_LITTLE).execute(db);
     await nextTurn();
   }
   await sql`pragma wal_checkpoint(truncate)`.execute(db);

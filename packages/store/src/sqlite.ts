@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Kysely, SqliteDialect, type SqliteDatabase, type SqliteDialectConfig } from 'kysely';
 import type Sqlite from 'libsql';
 import { LATEST_MIGRATION, migrate } from './migrations.ts';
+import { SHRINK_A_LITTLE } from './space.ts';
 import { storable, type Database, type Tables } from './tables.ts';
 
 const BUSY_TIMEOUT_MS = 5000;
@@ -26,7 +27,7 @@ function lockingFirst(connection: Sqlite.Database, busyTimeoutMs: number): Sqlit
     ['rollback', rollback],
     // These cannot run in a transaction.
     ['vacuum', () => (execAtOnce('begin immediate; rollback'), connection.exec(VACUUM))],
-    ['pragma incremental_vacuum(500)', execAtOnce],
+    [SHRINK_A_LITTLE, execAtOnce],
     ['pragma wal_checkpoint(truncate)', execAtOnce],
   ]);
 

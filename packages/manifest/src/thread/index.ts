@@ -11,8 +11,8 @@ import { withholding } from '../withhold.ts';
 import type { Job } from './messages.ts';
 import type { Reading } from './outside.ts';
 
-/** Whoever keeps known documents may begin requests on meeting one. An early pause lets those leave. */
-const FIRST_SLICE_MS = 1;
+/** A known document shows the text to be an edit, which starts requests. A pause lets them leave. */
+const FIRST_SLICE_OF_EDIT_MS = 1;
 
 /** Begins in slices, and starts again in the thread as soon as a step turns out to be too long. */
 async function read<Result>(
@@ -46,7 +46,7 @@ export function readManifestAsync(
       ...(withheld && { withheld }),
     }),
     signal,
-    known && FIRST_SLICE_MS,
+    known && FIRST_SLICE_OF_EDIT_MS,
   );
 }
 
