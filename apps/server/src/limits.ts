@@ -41,7 +41,7 @@ export const limitsSection = section({
   ),
   renderSeconds: limitSetting(
     RENDER_DEFAULTS.renderSeconds,
-    'One run of `helm` or `kustomize`.',
+    'One run of `helm` or `kustomize`, or reading an overlay.',
     z.int().min(1).max(3600),
   ),
   renderMiB: limitSetting(
