@@ -17,15 +17,8 @@ import {
   type Journal,
 } from '@fieldwork/engine';
 import { maskEvent, storableRequest, type History, type Log } from '@fieldwork/history';
-import { runInSlices } from '@fieldwork/json';
 import { previewOnly } from '@fieldwork/kube';
-import {
-  askForUserName,
-  clientOf,
-  maskNoteInSteps,
-  objectsOf,
-  type Target,
-} from '@fieldwork/teams';
+import { askForUserName, clientOf, maskNoteAsync, objectsOf, type Target } from '@fieldwork/teams';
 import { environmentOf, withTeam, type Settings } from './change.ts';
 import { RecentDryRuns } from './recentDryRuns.ts';
 
@@ -86,7 +79,7 @@ export function createRunner(settings: Settings, log?: Log): Runner {
     const warn = (code: string, message: string) =>
       send({ type: 'diagnostic', severity: 'warning', code, message });
     const reason = async () =>
-      note ? runInSlices(maskNoteInSteps(note, objectsOf(manifest, change))) : undefined;
+      note ? maskNoteAsync(note, objectsOf(manifest, change)) : undefined;
     const author = async () => ({ user: await userName(), message: await reason() });
     let recording: Awaited<ReturnType<History['begin']>> | undefined;
 

@@ -3,5 +3,6 @@ export { chooseTeam, teamEnvironment, teamsOf, type GuardRails } from './guardRa
 export { ReadAccess } from './readAccess.ts';
 export { ChangeRequests } from './requests/changeRequests.ts';
 export type { RequestServices } from './requests/requestPlans.ts';
-export { maskNoteInSteps, objectsOf, RequestStore } from './requests/requestStore.ts';
+export { maskNoteAsync, objectsOf } from './requests/notes.ts';
+export { RequestStore } from './requests/requestStore.ts';
 export { historyFor } from './visibleHistory.ts';

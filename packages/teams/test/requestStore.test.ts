@@ -1,7 +1,8 @@
 import { readManifestOf } from '@fieldwork/engine';
 import { openSqlite } from '@fieldwork/store';
 import { expect, onTestFinished, test } from 'vitest';
-import { maskNote, objectsOf, RequestStore } from '../src/requests/requestStore.ts';
+import { maskNote, objectsOf } from '../src/requests/notes.ts';
+import { RequestStore } from '../src/requests/requestStore.ts';
 import { advance } from '../src/requests/state.ts';
 import { requestOf, stepOf } from './support.ts';
 

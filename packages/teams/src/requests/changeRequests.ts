@@ -4,7 +4,7 @@ import type * as api from '@fieldwork/api';
 import { planOf, ProblemError } from '@fieldwork/api';
 import { readManifestOf } from '@fieldwork/engine';
 import { storableRequest } from '@fieldwork/history';
-import { runInSlices, type JsonObject } from '@fieldwork/json';
+import type { JsonObject } from '@fieldwork/json';
 import type { Cluster } from '@fieldwork/kube';
 import type { Manifest } from '@fieldwork/manifest';
 import { findRun } from '@fieldwork/store';
@@ -13,16 +13,11 @@ import { teamsOf } from '../guardRails.ts';
 import { ReadAccess } from '../readAccess.ts';
 import { visibleConsequence } from '../visibleConsequences.ts';
 import { consequencesFor, reviewedIn } from './consequences.ts';
+import { maskNote, maskNoteAsync, objectsOf } from './notes.ts';
 import { isInvolved, needsFor, permissionsOf, seesManifest } from './permissions.ts';
 import type { Preview } from './preview.ts';
 import { RequestPlans, type RequestServices } from './requestPlans.ts';
-import {
-  maskNote,
-  maskNoteInSteps,
-  objectsOf,
-  RequestStore,
-  type StoredRequest,
-} from './requestStore.ts';
+import { RequestStore, type StoredRequest } from './requestStore.ts';
 import { advance, isPending, withoutApprovals, type RequestState } from './state.ts';
 import { detailFor, infoFor } from './views.ts';
 
@@ -95,9 +90,9 @@ export class ChangeRequests {
       id: randomBytes(6).toString('hex'),
       cluster: cluster.name,
       requester: user,
-      title: await runInSlices(maskNoteInSteps(title, objects)),
-      description: await runInSlices(maskNoteInSteps(description, objects)),
-      message: message && (await runInSlices(maskNoteInSteps(message, objects))),
+      title: await maskNoteAsync(title, objects),
+      description: await maskNoteAsync(description, objects),
+      message: message && (await maskNoteAsync(message, objects)),
       git,
       status: 'open',
       createdAt: now,
@@ -153,8 +148,8 @@ export class ChangeRequests {
       const next = {
         ...state,
         ...proposed,
-        title: await runInSlices(maskNoteInSteps(title ?? state.title, objects)),
-        description: await runInSlices(maskNoteInSteps(description ?? state.description, objects)),
+        title: await maskNoteAsync(title ?? state.title, objects),
+        description: await maskNoteAsync(description ?? state.description, objects),
         // Another change no longer comes from the commit of the first.
         git: git ?? (change ? undefined : state.git),
         revision: state.revision + 1,
