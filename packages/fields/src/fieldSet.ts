@@ -52,8 +52,9 @@ export class FieldSet {
       for (const [step, set] of each.children) {
         const known = children.get(step);
         if (!known) children.set(step, set);
-        else if (known !== set && !differing.get(step)?.push(set))
-          differing.set(step, [known, set]);
+        else if (known === set) continue;
+        else if (differing.has(step)) append(differing, step, set);
+        else differing.set(step, [known, set]);
       }
     }
     for (const [step, below] of differing) children.set(step, FieldSet.unionOf(below));

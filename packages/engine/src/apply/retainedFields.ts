@@ -69,7 +69,11 @@ export function unchangedThoughStated(
     const here = [...path, fieldSegment(key)];
     if (isObject(stated))
       for (const below of unchangedThoughStated(stated, old, now, here)) found.push(below);
-    else if (now === old && isObject(after) && siblingsWithSameText(after, here.slice(-1))[0])
+    else if (
+      now === old &&
+      isObject(after) &&
+      siblingsWithSameText(after, here.slice(-1)).length > 0
+    )
       found.push(here);
   }
   return found;
