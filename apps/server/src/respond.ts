@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { STATUS_CODES } from 'node:http';
 import type { Problem } from '@fieldwork/api';
-import { isLongJson, runInSlices, stringifyJson, stringifyJsonInSteps } from '@fieldwork/json';
+import { isLongJson, jsonByteParts, stringifyJson } from '@fieldwork/json';
 import { asProblemError } from '@fieldwork/service';
 import type { ErrorRequestHandler, Response } from 'express';
 import type { Logger } from 'pino';
@@ -13,15 +13,8 @@ const STALLED_MS = 120_000;
 const BATCH_LENGTH = 64 * 1024;
 const BATCH_MS = 30;
 
-/** Other requests are answered while a long value is written out. */
-async function longJson(value: unknown): Promise<Buffer> {
-  const parts: Buffer[] = [];
-  await runInSlices(stringifyJsonInSteps(value, (part) => parts.push(Buffer.from(part))));
-  return Buffer.concat(parts);
-}
-
 export async function sendJson(response: Response, value: unknown): Promise<void> {
-  const json = isLongJson(value) ? await longJson(value) : stringifyJson(value);
+  const json = isLongJson(value) ? Buffer.concat(await jsonByteParts(value)) : stringifyJson(value);
   response.type('application/json').send(json);
 }
 
@@ -63,7 +56,7 @@ export async function sendLines(
   try {
     for await (const event of events) {
       if (toTheEnd && signal.aborted) continue;
-      const long = isLongJson(event) && (await longJson(event));
+      const long = isLongJson(event) && Buffer.concat(await jsonByteParts(event));
       response.locals.hasSentEvent = true;
       if (long) {
         flush();

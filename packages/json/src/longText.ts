@@ -1,6 +1,6 @@
 /** Reads and writes JSON that is too long for one call of the native functions, which cannot pause. */
 import { parseJson, parseNumber, stringifyJson } from './text.ts';
-import type { Work } from './timeSlices.ts';
+import { runInSlices, type Work } from './timeSlices.ts';
 import type { Json, JsonObject } from './value.ts';
 
 /** The most that is read between two pauses. */
@@ -146,6 +146,14 @@ export function* stringifyJsonInSteps(value: unknown, write: (part: string) => v
     yield;
   }
   write(part);
+}
+
+/** A value as JSON in UTF-8. Other requests are answered while a long one is written out. */
+export async function jsonByteParts(value: unknown): Promise<Uint8Array[]> {
+  const encoder = new TextEncoder();
+  const parts: Uint8Array[] = [];
+  await runInSlices(stringifyJsonInSteps(value, (part) => parts.push(encoder.encode(part))));
+  return parts;
 }
 
 function* piecesOf(value: unknown): Generator<string> {

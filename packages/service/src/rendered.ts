@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 import { Refusal, type RenderedRelease } from '@fieldwork/engine';
 import { sealInSteps, tryUnsealInSteps, type Keys } from '@fieldwork/history';
-import { parseJsonInSteps, runInSlices, stringifyJsonInSteps } from '@fieldwork/json';
+import { jsonByteParts, parseJsonInSteps, runInSlices } from '@fieldwork/json';
 import type { Cluster } from '@fieldwork/kube';
 
 const LABEL = 'rendered release';
@@ -27,9 +27,9 @@ export async function sealRendered(
     rendered,
   };
   await nextTurn();
-  const parts: Buffer[] = [];
-  await runInSlices(stringifyJsonInSteps(content, (part) => parts.push(Buffer.from(part))));
-  const packed = (await promisify(gzip)(Buffer.concat(parts))).toString('base64');
+  const packed = (await promisify(gzip)(Buffer.concat(await jsonByteParts(content)))).toString(
+    'base64',
+  );
   return runInSlices(sealInSteps(keys.secretKey, LABEL, packed));
 }
 

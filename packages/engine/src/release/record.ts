@@ -4,12 +4,12 @@ import { gunzip, gzip } from 'node:zlib';
 import type { ObjectRef } from '@fieldwork/fields';
 import {
   isObject,
+  jsonByteParts,
   objectAt,
   omit,
   parseJsonInSteps,
   runInSlices,
   stringAt,
-  stringifyJsonInSteps,
   type JsonObject,
 } from '@fieldwork/json';
 import pLimit from 'p-limit';
@@ -74,9 +74,9 @@ export function headOf(secret: JsonObject): RevisionHead | undefined {
 
 /** A Secret's `data` for a record. Helm encodes it in base64 before the Secret does. */
 export async function encodeRecord(record: JsonObject): Promise<JsonObject> {
-  const parts: Buffer[] = [];
-  await runInSlices(stringifyJsonInSteps(record, (part) => parts.push(Buffer.from(part))));
-  const packed = (await promisify(gzip)(Buffer.concat(parts), { level: 9 })).toString('base64');
+  const packed = (
+    await promisify(gzip)(Buffer.concat(await jsonByteParts(record)), { level: 9 })
+  ).toString('base64');
   return { release: Buffer.from(packed).toString('base64') };
 }
 
