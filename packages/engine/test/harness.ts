@@ -85,7 +85,10 @@ export async function engineOn(
       { ...environment, signal },
       { ...options, run: 'test', journal: { begin: async () => ({ ...memory, ...journal }) } },
     );
-    return { ...(await collect(stream, onEvent)), writes };
+    const done = await collect(stream, onEvent);
+    // A write that meets a controller's write of the status is refused, and sent again.
+    const landed = writes.filter(({ outcome }) => outcome?.landed === 'yes');
+    return { ...done, writes, landed };
   }
   const propose = (manifest, options) => manifestApply({ manifest: toText(manifest), ...options });
   const engine = {

@@ -85,7 +85,7 @@ test('an annotation that a manifest states stays with that manifest', async () =
 test('a workload that gets new Pods anyway is not rolled twice', async () => {
   const t = await started();
   const { applied } = await t.previewAndApply([env('2'), web({ image: 'web:2' })], RESTART);
-  expect(applied.writes.map(({ intent }) => intent.verb)).toEqual(['apply', 'apply']);
+  expect(applied.landed.map(({ intent }) => intent.verb)).toEqual(['apply', 'apply']);
   expect(await annotationsOf(t)).toBeUndefined();
 });
 

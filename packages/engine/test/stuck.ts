@@ -48,8 +48,7 @@ export async function expectCured(t, manifest, conflicts = {}) {
   expect(applied.step.action).toBe('configured');
   const after = await read();
   expect(content(after)).toEqual(content(planned.step.diff?.after ?? before));
-  const landed = applied.writes.filter(({ outcome }) => outcome.landed === 'yes');
-  const changing = landed.filter(
+  const changing = applied.landed.filter(
     ({ intent, outcome }) =>
       JSON.stringify(content(intent.before)) !== JSON.stringify(content(outcome.after)),
   );

@@ -31,7 +31,7 @@ describe.skipIf(await lacksHelm())('a hotfix on a release', () => {
     );
     expect(applied.step.action).toBe('configured');
     expect(codesOf(applied.step)).toEqual(['hotfix']);
-    expect(applied.writes).toHaveLength(1);
+    expect(applied.landed).toHaveLength(1);
     expect((await t.get(web())).spec.template.metadata.annotations).toBeUndefined();
     await expect(t.upgrade()).rejects.toThrow(/conflict/);
     await t.apply(main({ image: 'web:3' }), FORCE);

@@ -151,25 +151,31 @@ test('a watch that breaks loses nothing, and one that expires says what it misse
   const { apply, patch, proxy, cut, expectLines } = await timelineOf(MAP, {
     data: { k: '1', z: '1' },
   });
-  let expire;
-  const expired = new Promise((resolve) => (expire = resolve));
-  let cutAgain;
-  proxy.intercept((_, { reset }) => void (cutAgain = reset));
-  cut();
-  await apply('b', { data: { k: '2' } });
-  await apply('c', { data: { k: '3' } });
+  /** A cut takes a moment, so the writes wait until the watch is asked for again. */
+  function writeWhileCut(cutWatch, write, refusal?) {
+    const next = new Promise((resolve) =>
+      proxy.intercept(async (_, { reset, respond }) => {
+        await write();
+        proxy.intercept();
+        if (refusal) respond(refusal);
+        resolve(reset);
+      }),
+    );
+    cutWatch();
+    return next;
+  }
+  const cutAgain = await writeWhileCut(cut, async () => {
+    await apply('b', { data: { k: '2' } });
+    await apply('c', { data: { k: '3' } });
+  });
   const seen = ['b .data.k "1" "2" from a', 'c .data.k "2" "3" from b'];
   await expectLines(...seen);
 
-  proxy.intercept(async (_, { respond }) => {
-    await expired;
-    proxy.intercept();
-    respond({ status: 410 });
-  });
-  cutAgain();
-  await patch('d', { data: { z: null } });
-  await apply('e', { data: { k: '4' } });
-  expire();
+  const missed = async () => {
+    await patch('d', { data: { z: null } });
+    await apply('e', { data: { k: '4' } });
+  };
+  await writeWhileCut(cutAgain, missed, { status: 410 });
   await expectLines(...seen, 'gap', 'e .data.k "3" "4" from c', '? .data.z "1" - from a');
 });
 
