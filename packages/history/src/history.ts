@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type * as api from '@fieldwork/api';
 import { manifestOfObjects, parentRef, type BundleState, type PastRun } from '@fieldwork/engine';
-import { stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
+import { mapInSlices, stringAt, stringifyJson, type JsonObject } from '@fieldwork/json';
 import * as store from '@fieldwork/store';
 import { HistoryError, historyError, type Log } from './errors.ts';
 import { openWrite, withoutStates } from './journal.ts';
@@ -114,7 +114,7 @@ export class History {
   /** Every write that the run intended, in order, with its outcome and its objects decrypted. */
   async pastRun({ id, bundle }: api.RunInfo): Promise<PastRun> {
     const stored = await store.readWrites(this.db, id, this.cipher);
-    const writes = await store.mapInSlices(
+    const writes = await mapInSlices(
       stored,
       (write) => openWrite(this.secretKey, write) ?? { ...withoutStates(write), isSealed: true },
     );
@@ -135,7 +135,7 @@ export class History {
     // A rollback has no manifest but the content that it restored.
     const restored = state &&
       !request && {
-        manifest: manifestOfObjects(state.content.objects),
+        manifest: await manifestOfObjects(state.content.objects),
         bundle: bundle.name,
         fieldManager: state.next.fieldManager,
       };

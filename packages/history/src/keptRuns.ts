@@ -1,7 +1,7 @@
 import type { PlanRequest } from '@fieldwork/api';
 import type { BundleState } from '@fieldwork/engine';
-import { parseJson, stringifyJson, type JsonObject } from '@fieldwork/json';
-import { filesFrom, mapInSlices, parseLines } from '@fieldwork/store';
+import { mapInSlices, parseJson, stringifyJson, type JsonObject } from '@fieldwork/json';
+import { filesFrom, parseLines } from '@fieldwork/store';
 import type { Files, Kept, StoredKept } from '@fieldwork/store';
 import { markObject } from './marking.ts';
 import { markTexts, withoutTexts, withTexts } from './requestTexts.ts';

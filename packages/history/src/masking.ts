@@ -3,16 +3,11 @@
  * before they are stored or shown.
  */
 import type { ProposedChange, RunManifest, StreamEvent } from '@fieldwork/api';
+import { manifestOfObjects } from '@fieldwork/engine';
 import { formatPath, maskPath, maskProse, scrubberOf, type FieldPath } from '@fieldwork/fields';
-import { isObject, mapValues, type Json, type JsonObject } from '@fieldwork/json';
-import {
-  printYaml,
-  readManifest,
-  WITHHELD,
-  withholdSecrets,
-  type Manifest,
-  type ManifestObject,
-} from '@fieldwork/manifest';
+import { groupBy, isObject, mapValues, type Json, type JsonObject } from '@fieldwork/json';
+import { WITHHELD, type Manifest, type ManifestObject } from '@fieldwork/manifest';
+import { readManifestAsync, withholdSecretsAsync } from '@fieldwork/manifest/thread';
 
 export type Objects = readonly (Json | undefined)[];
 
@@ -56,30 +51,25 @@ const maskOptions = (options: object) => mapValues(options as JsonObject, maskSt
  * The texts that a manifest's edits began from, without their Secret values. Those of other objects
  * are left out, since whoever may see the run may not be allowed to read them.
  */
-function storableBase(base: string, edited: ManifestObject[], namespace: string | undefined) {
+async function storableBase(base: string, edited: ManifestObject[], namespace: string | undefined) {
+  const keyOf = ({ apiVersion, kind, name }: ManifestObject) => `${apiVersion} ${kind} ${name}`;
+  const byKey = groupBy(edited, keyOf);
   const isEdited = (opened: ManifestObject) =>
-    edited.some(
-      (each) =>
-        each.apiVersion === opened.apiVersion &&
-        each.kind === opened.kind &&
-        each.name === opened.name &&
-        (!opened.namespace || (each.namespace || namespace) === opened.namespace),
-    );
-  const { objects } = readManifest([{ text: withholdSecrets(base) ?? '' }]);
-  return objects
-    .filter(isEdited)
-    .map(({ value }) => printYaml(value))
-    .join('\n---\n');
+    byKey
+      .get(keyOf(opened))
+      ?.some((each) => !opened.namespace || (each.namespace || namespace) === opened.namespace);
+  const { objects } = await readManifestAsync([{ text: (await withholdSecretsAsync(base)) ?? '' }]);
+  return manifestOfObjects(objects.filter(isEdited).map(({ value }) => value));
 }
 
 /**
  * What history shows of a request, given its manifest as read with `withhold`.
  * Text in which Secrets cannot be found for sure is left out.
  */
-export function storableRequest(
+export async function storableRequest(
   change: ProposedChange,
   { withheld, objects }: Manifest,
-): { request: object } & Partial<RunManifest> {
+): Promise<{ request: object } & Partial<RunManifest>> {
   // Whoever has a render can apply it, and it is as large as its chart.
   if (change.kind === 'release')
     return { request: maskOptions({ ...change.request, rendered: WITHHELD }) };
@@ -97,6 +87,6 @@ export function storableRequest(
     ...(assigned && { set: assigned }),
   };
   const files = withheld?.filter((file) => file.name !== undefined || file.text !== '');
-  const opened = base && { base: storableBase(base, objects, rest.namespace) };
+  const opened = base && { base: await storableBase(base, objects, rest.namespace) };
   return { request: { ...maskOptions(options), ...opened }, files: hasText ? files : undefined };
 }

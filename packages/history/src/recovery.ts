@@ -3,7 +3,7 @@ import { existsSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { NOTICE, type ObjectEvent, type StreamEvent } from '@fieldwork/api';
 import { contentOf, maskPair } from '@fieldwork/fields';
-import type { JsonObject } from '@fieldwork/json';
+import { mapInSlices, type JsonObject } from '@fieldwork/json';
 import * as store from '@fieldwork/store';
 import { openWrite, withoutStates, type JournalEntry } from './journal.ts';
 import { eventEntries } from './recorder.ts';
@@ -96,7 +96,7 @@ export async function closeInterrupted(
   const open = totals.openSteps();
   const writes = new Map(open.map((step): [string, JournalEntry[]] => [step.id, []]));
   const stored = await store.readWrites(db, id, cipherOf(secretKey));
-  await store.mapInSlices(stored, (write) =>
+  await mapInSlices(stored, (write) =>
     writes.get(write.step)?.push(openWrite(secretKey, write) ?? withoutStates(write)),
   );
   const results = open.map((step): ObjectEvent => ({

@@ -25,3 +25,19 @@ export async function runInSlices<Result>(
     sliceEnd = performance.now() + SLICE_MS;
   }
 }
+
+/** Like `map`, for work whose length cannot be told beforehand. */
+export function mapInSlices<Item, Result>(
+  items: Iterable<Item>,
+  transform: (item: Item) => Result,
+): Promise<Result[]> {
+  function* mapping(): Work<Result[]> {
+    const results: Result[] = [];
+    for (const item of items) {
+      results.push(transform(item));
+      yield;
+    }
+    return results;
+  }
+  return runInSlices(mapping());
+}

@@ -78,9 +78,8 @@ export function createRunner(settings: Settings, log?: Log): Runner {
     const manifest = parsed ?? (await readManifestOf(change, { signal, withhold: true }));
     const warn = (code: string, message: string) =>
       send({ type: 'diagnostic', severity: 'warning', code, message });
-    const reason = async () =>
-      note ? maskNoteAsync(note, objectsOf(manifest, change)) : undefined;
-    const author = async () => ({ user: await userName(), message: await reason() });
+    const reason = note ? await maskNoteAsync(note, objectsOf(manifest, change)) : undefined;
+    const author = async () => ({ user: await userName(), message: reason });
     let recording: Awaited<ReturnType<History['begin']>> | undefined;
 
     const begin: Journal['begin'] = async ({ start, state, bundle }) => {
@@ -91,14 +90,14 @@ export function createRunner(settings: Settings, log?: Log): Runner {
         team: actingFor?.team,
         changeRequest: actingFor?.approval?.request,
       };
-      const { request, files } = storableRequest(change, manifest);
+      const { request, files } = await storableRequest(change, manifest);
       const header = {
         id,
         ...about,
         bundle,
         undoes: change.kind === 'undo' ? change.request.run : undefined,
         cluster: { name: cluster.name, server: cluster.server, authority: cluster.authority() },
-        message: await reason(),
+        message: reason,
         git,
         request: { ...request, ...options },
         files,

@@ -13,7 +13,7 @@ import {
   type SavePlanEvent,
 } from '@fieldwork/api';
 import { isKeyed, readManifestOf } from '@fieldwork/engine';
-import { seal, storableRequest, tryUnseal } from '@fieldwork/history';
+import { sealInSteps, storableRequest, tryUnsealInSteps } from '@fieldwork/history';
 import {
   canonicalJson,
   isEqual,
@@ -89,12 +89,12 @@ const showsItsValues = (step: ObjectEvent) =>
   !isKeyed(step) &&
   step.conflicts.every(({ resolution }) => resolution === 'take');
 
-function withSecretsWithheld(
+async function withSecretsWithheld(
   change: ProposedChange,
   read: Manifest,
   steps: ObjectEvent[],
-): ProposedChange {
-  const { request, files } = storableRequest(change, read);
+): Promise<ProposedChange> {
+  const { request, files } = await storableRequest(change, read);
   if (change.kind !== 'apply') return { ...change, request } as ProposedChange;
   const manifest = change.request.manifest && files?.[0]?.text;
   const named =
@@ -133,7 +133,7 @@ export async function* savePlan(
       const plan: Plan = {
         ...planOf(
           name,
-          withSecretsWithheld(change, manifest, steps),
+          await withSecretsWithheld(change, manifest, steps),
           steps,
           diagnostics,
           consequences,
@@ -144,7 +144,7 @@ export async function* savePlan(
       if (steps.some(isKeyed) || !isEqual(asJson(plan.change), asJson(change))) {
         const [text, place] = [stringifyJson(change), await placeOf(plan)];
         await nextTurn();
-        plan.sealed = seal(keys.secretKey, place, text);
+        plan.sealed = await runInSlices(sealInSteps(keys.secretKey, place, text));
       }
       yield { type: 'plan', plan };
     }
@@ -178,7 +178,8 @@ export async function openPlan(
   }
   if (plan.sealed === undefined)
     return { ...plan, change: await withTemplateRendered(services, plan.change, target) };
-  const text = tryUnseal(services.keys.secretKey, await placeOf(plan), plan.sealed);
+  const place = await placeOf(plan);
+  const text = await runInSlices(tryUnsealInSteps(services.keys.secretKey, place, plan.sealed));
   if (text !== undefined)
     return { ...plan, change: (await runInSlices(parseJsonInSteps(text))) as ProposedChange };
   const detail =

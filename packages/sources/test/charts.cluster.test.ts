@@ -266,7 +266,7 @@ describe.skipIf(await lacksTool(HELM))('charts', () => {
       '--set=password=old',
     ]);
     const [{ record }] = await readRevisions(await clientFor(), { namespace, name: 'shop' });
-    const chart = chartInRecord(record, { isUpload: true });
+    const chart = await chartInRecord(record, { isUpload: true });
     const valuesWith = async (request) =>
       JSON.parse(dataOf(await render(files, { namespace, ...request })).all);
     expect(await valuesWith({})).toEqual([2, true, { a: 'default', password: 'old' }]);

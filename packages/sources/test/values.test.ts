@@ -23,7 +23,7 @@ describe('fixed values', () => {
     { resetThenReuseValues: true },
     {},
   ])('win over %j', async (request) => {
-    const { values, flags } = settleValues(await readValues(request), request, {
+    const { values, flags } = await settleValues(await readValues(request), request, {
       fixed,
       present: { config },
     });
@@ -47,7 +47,7 @@ describe('fixed values', () => {
       file('db: {global: 1}\nweb: {api: {global: {registry: {a: b}}}}'),
     );
     const global = { registry: 'ours' };
-    expect(settleValues(given, {}, { fixed: { global } }).values).toEqual({
+    expect((await settleValues(given, {}, { fixed: { global } })).values).toEqual({
       global,
       db: { global },
       web: { api: { global } },
@@ -59,7 +59,7 @@ test('only whole numbers reach the command line, and no credential among them', 
   const given = await readValues({
     set: [String.raw`a\.b[1]=7,text=x,password=12345678,db.password=1234,c=1,c=x`],
   });
-  expect(settleValues(given, {}, { fixed: {} })).toMatchObject({
+  expect(await settleValues(given, {}, { fixed: {} })).toMatchObject({
     flags: [String.raw`--set=a\.b[1]=7`],
     values: { password: '12345678', db: { password: 1234 } },
   });
@@ -121,8 +121,8 @@ describe('reopening', () => {
     hooks: [{ manifest: 'kind: "Secret"\nstringData: {a: hook words}' }],
   };
 
-  test('withholds each kind of secret value, and restores them all', () => {
-    const shown = withheld(config, secretInRelease(record));
+  test('withholds each kind of secret value, and restores them all', async () => {
+    const shown = await withheld(config, await secretInRelease(record));
     expect(shown).toEqual({
       ...Object.fromEntries(Object.keys(secret).map((key) => [key, WITHHELD])),
       sites: { a: WITHHELD },
@@ -157,33 +157,38 @@ describe('reopening', () => {
       'quiet words',
       'kind: Pod\nspec: {containers: [{env: [{name: DB_PASSWORD, value: quiet words}]}]}',
     ],
-  ])('withholds a value that is only hashed %s', (_how, door, manifest, template) => {
+  ])('withholds a value that is only hashed %s', async (_how, door, manifest, template) => {
     const values = { door, tag: '1.2', mode: 'fast' };
     const hashing = recordWith(values, manifest, template, `Say "${door}".`);
-    expect(withheld(values, secretInRelease(hashing))).toEqual({ ...values, door: WITHHELD });
-    expect(notesOf(hashing)).toBe('Say "(hidden)".');
+    expect(await withheld(values, await secretInRelease(hashing))).toEqual({
+      ...values,
+      door: WITHHELD,
+    });
+    expect(await notesOf(hashing)).toBe('Say "(hidden)".');
   });
 
-  test('withholds the earlier value that --reuse-values has left among the defaults', () => {
+  test('withholds the earlier value that --reuse-values has left among the defaults', async () => {
     const reused = recordWith({ door: 'new words' }, 'kind: Secret\nstringData: {a: new words}');
-    expect(withheld({ door: 'old words', unused: 'text' }, secretInRelease(reused))).toEqual({
+    expect(
+      await withheld({ door: 'old words', unused: 'text' }, await secretInRelease(reused)),
+    ).toEqual({
       door: WITHHELD,
       unused: 'text',
     });
   });
 
-  test("hides a part of a Secret's value in the notes", () => {
+  test("hides a part of a Secret's value in the notes", async () => {
     const manifest = 'kind: Secret\nstringData: {a: "say quiet words, then q7Lm2xV9pK4w"}';
     const notes = 'First quiet words, then q7Lm2xV9pK4w, at shop.example.com.';
-    expect(notesOf(recordWith({ door: 'quiet words' }, manifest, '', notes))).toBe(
+    expect(await notesOf(recordWith({ door: 'quiet words' }, manifest, '', notes))).toBe(
       'First (hidden), then (hidden), at shop.example.com.',
     );
   });
 
-  test("withholds a fixed value that a Secret's template reads", () => {
+  test("withholds a fixed value that a Secret's template reads", async () => {
     const template = 'a: {{ .Values.site }}\n---\nkind: Secret\nb: {{ .Values.door | b64enc }}';
     const fixed = { site: 'a', door: 'b', doorway: 'c', sub: { door: { front: 'd' } } };
-    expect(withheld(fixed, secretInChart(undefined, [template]))).toEqual({
+    expect(await withheld(fixed, secretInChart(undefined, [template]))).toEqual({
       ...fixed,
       door: WITHHELD,
       sub: { door: { front: WITHHELD } },
@@ -212,8 +217,7 @@ describe('reopening', () => {
     '%s is never rendered',
     async (text) => {
       const given = await readValues(file(text));
-      const settle = () => settleValues(given, {}, { fixed: {}, present: record });
-      expect(settle).toThrow(
+      await expect(settleValues(given, {}, { fixed: {}, present: record })).rejects.toThrow(
         expect.objectContaining({
           diagnostics: [expect.objectContaining({ code: 'withheld-value' })],
         }),

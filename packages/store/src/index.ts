@@ -14,7 +14,7 @@ export * from './readRuns.ts';
 export type { Entry, NewRun, OpenRun, Overview, StoredWrite, Worker } from './records.ts';
 export * from './rollouts.ts';
 export * from './sessions.ts';
-export { inSlices, mapInSlices, parseLines } from './slices.ts';
+export { inSlices, parseLines } from './slices.ts';
 export * from './space.ts';
 export { openSqlite, openSqliteLater } from './sqlite.ts';
 export { ping, StoreUnavailable, type Database } from './tables.ts';

@@ -2,7 +2,7 @@
 // events. Its text is cut into contents.
 import { StringDecoder } from 'node:string_decoder';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { groupBy } from '@fieldwork/json';
+import { groupBy, mapInSlices } from '@fieldwork/json';
 import {
   breaksReference,
   prepareContent,
@@ -11,7 +11,7 @@ import {
   type Cipher,
   type Form,
 } from './contents.ts';
-import { inSlices, mapInSlices } from './slices.ts';
+import { inSlices } from './slices.ts';
 import type { ContentRow, Database, ObjectColumns, PartRow, PartTable } from './tables.ts';
 
 const CONTENT_BYTES = 2 ** 20;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { parseJson, runInSlices, type Work } from '@fieldwork/json';
+import { mapInSlices, parseJson } from '@fieldwork/json';
 
 /** Keeps a statement's parameters well below both databases' limits. */
 const MOST_ITEMS = 500;
@@ -29,19 +29,3 @@ export async function* inSlices<Item>(
 
 export const parseLines = <Value>(lines: string[]): Promise<Value[]> =>
   mapInSlices(lines, (line) => parseJson(line) as Value);
-
-/** Like `map`, for work whose length cannot be told beforehand. */
-export function mapInSlices<Item, Result>(
-  items: Item[],
-  transform: (item: Item) => Result,
-): Promise<Result[]> {
-  function* mapping(): Work<Result[]> {
-    const results: Result[] = [];
-    for (const item of items) {
-      results.push(transform(item));
-      yield;
-    }
-    return results;
-  }
-  return runInSlices(mapping());
-}

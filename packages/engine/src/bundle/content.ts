@@ -3,11 +3,13 @@ import {
   isObject,
   objectAt,
   omit,
+  runInSlices,
   withoutValue,
   withValue,
   type JsonObject,
+  type Work,
 } from '@fieldwork/json';
-import { KEEP_LIVE, printYaml } from '@fieldwork/manifest';
+import { KEEP_LIVE, printYamlInSteps } from '@fieldwork/manifest';
 import { refOf } from '@fieldwork/relations';
 import { toStoredForm } from '../apply/secrets.ts';
 import type { Subject, Unknown } from '../apply/subjects.ts';
@@ -64,5 +66,11 @@ export async function contentOfSubject(
   return asContent(subject.body, await reading?.catch(() => undefined));
 }
 
-export const manifestOfObjects = (objects: JsonObject[]): string =>
-  objects.map((object) => printYaml(object)).join('---\n');
+function* printAll(objects: JsonObject[]): Work<string> {
+  const documents: string[] = [];
+  for (const object of objects) documents.push(yield* printYamlInSteps(object));
+  return documents.join('---\n');
+}
+
+export const manifestOfObjects = (objects: JsonObject[]): Promise<string> =>
+  runInSlices(printAll(objects));

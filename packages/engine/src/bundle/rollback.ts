@@ -39,7 +39,7 @@ export async function proposeBundleRollback(
 
   const request = {
     ...decisions,
-    files: [{ name: `revision ${revision}`, text: manifestOfObjects(content.objects) }],
+    files: [{ name: `revision ${revision}`, text: await manifestOfObjects(content.objects) }],
     namespace: ref.namespace,
     bundle: ref.name,
     prune: true,

@@ -1,6 +1,7 @@
 // What a request wants changed in a live object: a patch's fields, single values, or an edit of its text.
-import { isSecret, objectId, SERVER_METADATA } from '@fieldwork/fields';
+import { isSecret, objectId, SERVER_METADATA, type ObjectRef } from '@fieldwork/fields';
 import {
+  groupBy,
   isEqual,
   isObject,
   objectAt,
@@ -20,6 +21,7 @@ import type { Subject, Unknown } from '../apply/subjects.ts';
 import { PART_OF_LABEL, partOf } from '../bundle/applySet.ts';
 import type { PlanRequest } from '../change.ts';
 import { StepFailure } from '../describe/failure.ts';
+import { giveWay } from '../giveWay.ts';
 import { Refusal } from '../refusal.ts';
 import { assign } from './assign.ts';
 import type { Edit } from './types.ts';
@@ -38,23 +40,33 @@ export async function withEditsOf<S extends Subject | Unknown>(
   const opened = text ? await readManifestAsync([{ text }], signal) : undefined;
   if (opened?.diagnostics.some(({ severity }) => severity === 'error'))
     throw new Refusal('invalid-request', 'The text in "base" cannot be read as a manifest.');
-  return subjects.map((subject) => {
-    const { ref } = subject;
-    const isIt = (other: typeof ref) =>
-      objectId({ ...other, namespace: ref.namespace && (other.namespace || namespace) }) ===
-      subject.id;
-    const original = opened?.objects.find(
-      (each) => isIt(each) && each.apiVersion === ref.apiVersion,
+  const originalsOf = finderOf(opened?.objects ?? [], (each) => each, namespace);
+  const assignmentsTo = finderOf(set ?? [], ({ ref }) => ref, namespace);
+  const result: S[] = [];
+  for (const subject of subjects) {
+    const original = originalsOf(subject).find(
+      (each) => each.apiVersion === subject.ref.apiVersion,
     );
+    if (original) await giveWay(signal);
     const edit: Edit | undefined = set
-      ? { type: 'set', assignments: set.filter((each) => isIt(each.ref)) }
+      ? { type: 'set', assignments: assignmentsTo(subject) }
       : original
         ? { type: 'text', base: cleanExported(original.value).value }
         : patch
           ? { type: 'patch' }
           : undefined;
-    return edit ? { ...subject, edit } : subject;
-  });
+    result.push(edit ? { ...subject, edit } : subject);
+  }
+  return result;
+}
+
+/** Finds the items that name a subject. An item may leave out the namespace, or state one needlessly. */
+function finderOf<Item>(items: Item[], refOf: (item: Item) => ObjectRef, fallback: string) {
+  const idIn = (item: Item, namespace?: string) => objectId({ ...refOf(item), namespace });
+  const namespaced = groupBy(items, (item) => idIn(item, refOf(item).namespace || fallback));
+  const clusterWide = groupBy(items, (item) => idIn(item));
+  return ({ id, ref }: Subject | Unknown) =>
+    (ref.namespace ? namespaced : clusterWide).get(id) ?? [];
 }
 
 /** A new CRD's schema is published about a second after its kind is served. */

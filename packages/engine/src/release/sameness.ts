@@ -14,31 +14,31 @@ import { outcome, type Evaluation, type Step } from '../step.ts';
 import { mapEvaluations } from './context.ts';
 import type { Revision } from './types.ts';
 
-/** Values laid over others as Helm does it, where a null removes one. */
-function overlaid(base: Json | undefined, over: Json | undefined): Json | undefined {
-  if (!isObject(over) && !isObject(base)) return over === undefined ? base : over;
-  if (over !== undefined && !isObject(over)) return over;
-  const keys = Object.keys({ ...(isObject(base) && base), ...over });
-  const entries = keys.map((key): [string, Json] => [
-    key,
-    overlaid(child(base, key), child(over, key)) ?? null,
-  ]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== null));
+/**
+ * Whether two charts' defaults are equal wherever the given values do not replace them, since
+ * `--reuse-values` copies the given values into the defaults. To Helm, a null is no value.
+ */
+function hasSameDefaults(
+  a: Json | undefined,
+  b: Json | undefined,
+  given: Json | undefined,
+): boolean {
+  if (given !== undefined && !isObject(given)) return true;
+  if (!given && !(isObject(a) && isObject(b))) return isEqual(a ?? null, b ?? null);
+  const keys = new Set([a, b].flatMap((each) => (isObject(each) ? Object.keys(each) : [])));
+  return [...keys].every((key) => hasSameDefaults(child(a, key), child(b, key), child(given, key)));
 }
 
-/**
- * A record's chart and values, whichever Helm rendered them. Helm 4 adds each file's time, and
- * `--reuse-values` copies the given values into the chart's.
- */
-function essenceOf(record: JsonObject): Json {
+const configOf = (record: JsonObject) => objectAt(record, 'config') ?? {};
+const defaultsOf = (record: JsonObject) => objectAt(record, 'chart', 'values');
+
+/** A record's chart, whichever Helm rendered it: Helm 4 adds each file's time. */
+function chartOf(record: JsonObject): Json {
   const chart = objectAt(record, 'chart');
-  const config = objectAt(record, 'config') ?? {};
   const files = [...listAt(chart, 'templates'), ...listAt(chart, 'files')];
   return {
-    config,
     metadata: child(chart, 'metadata') ?? null,
     schema: stringAt(chart, 'schema') ?? '',
-    values: overlaid(objectAt(chart, 'values'), config) ?? null,
     files: Object.fromEntries(
       files.map((f): [string, Json] => [stringAt(f, 'name') ?? '', stringAt(f, 'data') ?? '']),
     ),
@@ -68,7 +68,10 @@ function hasSameSubcharts(a: Source, b: Source): boolean {
 }
 
 export const hasSameSource = (a: Source, b: Source): boolean =>
-  isEqual(essenceOf(a.record), essenceOf(b.record)) && hasSameSubcharts(a, b);
+  isEqual(chartOf(a.record), chartOf(b.record)) &&
+  isEqual(configOf(a.record), configOf(b.record)) &&
+  hasSameDefaults(defaultsOf(a.record), defaultsOf(b.record), configOf(a.record)) &&
+  hasSameSubcharts(a, b);
 
 const keepsValues = ({ outcome: { action, ownershipOnly, error } }: Evaluation) =>
   !error &&

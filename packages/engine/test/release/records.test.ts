@@ -54,6 +54,10 @@ const chart = {
 test.each([
   ["a file's time", { templates: [{ name: 't', data: 'eA==', modtime: 'now' }] }, true],
   ['values that were reused', { values: { a: 5, b: { c: 2 } } }, true],
+  ['a default that is null', { values: { a: 1, b: { c: 2, d: null } } }, true],
+  ['a default that the values replace, being gone', { values: { b: { c: 2 } } }, true],
+  ['a default that is new', { values: { a: 1, b: { c: 2 }, d: {} } }, false],
+  ['a map that is gone', { values: { a: 1 } }, false],
   ['a default', { values: { a: 1, b: { c: 3 } } }, false],
   ['a template', { templates: [{ name: 't', data: 'eQ==' }] }, false],
   ['its version', { metadata: { version: '2' } }, false],

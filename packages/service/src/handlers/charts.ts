@@ -58,7 +58,7 @@ async function openChart(
     const latest = (await history).at(-1);
     if (!latest) throw new ProblemError(404, 'not-found', 'There is no such release.');
     const isUpload = caller.signedIn !== undefined;
-    const chart = charts.chartInRecord(latest.record, { isUpload, isShown });
+    const chart = await charts.chartInRecord(latest.record, { isUpload, isShown });
     return { chart, source: latest.source };
   }
   if (!('reference' in given)) return { chart: await charts.uploadedChart(given), source: {} };
@@ -85,8 +85,9 @@ async function chooseChart(
   const { metadataOf, presentOf } = await loadCharts();
   const history = charts?.size ? await options.history : [];
   const present = presentOf(history);
+  const name = present && (await metadataOf(chart)).name;
   const origin = [present && history.at(-1), present].find(
-    (each) => each?.source.catalogue && each.chart.name === metadataOf(chart).name,
+    (each) => each?.source.catalogue && each.chart.name === name,
   );
   const catalogue = source.catalogue ?? origin?.source.catalogue;
   const entry = catalogue === undefined ? undefined : charts?.get(catalogue);
@@ -128,7 +129,7 @@ export const chartHandlers = {
         { ...body, release, chart, fixed },
         { ...options, client, history },
       );
-      const { description: _, ...version } = metadataOf(chart);
+      const { description: _, ...version } = await metadataOf(chart);
       return {
         rendered: await sealRendered(services.keys, targetOf(name, call).cluster, {
           ...rendered,
@@ -156,7 +157,7 @@ export const chartHandlers = {
       history.catch(() => {});
       const { chart, fixed, source } = await chooseChart(given, { history, isShown: true }, call);
       const { describeChart } = await loadCharts();
-      return { ...describeChart(chart, fixed), catalogue: source.catalogue };
+      return { ...(await describeChart(chart, fixed)), catalogue: source.catalogue };
     });
   },
 

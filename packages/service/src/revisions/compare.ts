@@ -1,5 +1,6 @@
 import { ProblemError, type Comparison, type Revision } from '@fieldwork/api';
 import { describeChanges } from '@fieldwork/engine';
+import { mapInSlices } from '@fieldwork/json';
 import { maskedPair } from './secretValues.ts';
 import type { OpenRevision, Revised } from './types.ts';
 
@@ -42,7 +43,9 @@ export async function compareRevisions(
   const [before, after] = [byId(first), byId(second)];
   const hidden = new Set([...first.hidden, ...second.hidden]);
   const ids = [...new Set([...after.keys(), ...before.keys()])].filter((id) => !hidden.has(id));
-  const objects = ids.flatMap((id) => difference(before.get(id), after.get(id)));
+  const objects = (
+    await mapInSlices(ids, (id) => difference(before.get(id), after.get(id)))
+  ).flat();
   return {
     type,
     from,

@@ -30,9 +30,9 @@ import type { OpenRevision, Revised } from './types.ts';
 
 const LONGEST_NOTES = 20_000;
 
-function valuesOf({ record }: Revision): Values {
+async function valuesOf({ record }: Revision): Promise<Values> {
   const values = objectAt(record, 'config') ?? {};
-  return { values, secret: secretPathsIn(values, secretInRelease(record)) };
+  return { values, secret: await secretPathsIn(values, await secretInRelease(record)) };
 }
 
 /** Helm's records hold everything, so whoever may read them may see all that is shown here. */
@@ -71,7 +71,8 @@ export class Release implements Revised {
         environmentOf(services, target, { signal }),
         revision,
       );
-      return { ...nothing, ...found, notes: notesOf(revision.record)?.slice(0, LONGEST_NOTES) };
+      const notes = await notesOf(revision.record);
+      return { ...nothing, ...found, notes: notes?.slice(0, LONGEST_NOTES) };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { ...nothing, uncompared: `Its manifest cannot be previewed. ${error.message}` };
@@ -105,13 +106,13 @@ export class Release implements Revised {
       ...members.map(entryOf(false)),
       ...hooks.map(entryOf(true)),
     ]);
-    return { objects, hidden: new Set(), values: valuesOf(revision) };
+    return { objects, hidden: new Set(), values: await valuesOf(revision) };
   }
 
   async values() {
     const revision = await this.read((await this.heads()).latest.revision);
     const source = sourceOf(revision);
-    const values = withheld(valuesOf(revision));
+    const values = withheld(await valuesOf(revision));
     return { revision: revision.revision, source, newer: newerThan(this.services, source), values };
   }
 

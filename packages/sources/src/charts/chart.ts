@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { child, listAt, objectAt, runInSlices, stringAt, type JsonObject } from '@fieldwork/json';
-import { printYaml } from '@fieldwork/manifest';
-import { readDocuments } from '@fieldwork/manifest/documents';
+import { printYamlInSteps } from '@fieldwork/manifest';
+import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { failure, RenderError } from '../errors.ts';
 import { Allowance, bytesOf, filesOf, readFolder, safeName } from '../files.ts';
 import { textFile, textOf, writeFiles, type Upload } from '../files.ts';
@@ -83,7 +83,10 @@ export async function chartAt(path: string, { copy = false } = {}): Promise<Char
 }
 
 /** The chart that a release was rendered from. Helm records no subchart. */
-export function chartInRecord(record: JsonObject, { isUpload, isShown }: Record<string, boolean>) {
+export async function chartInRecord(
+  record: JsonObject,
+  { isUpload, isShown }: Record<string, boolean>,
+) {
   const chart = objectAt(record, 'chart') ?? {};
   const manifests = [record, ...listAt(record, 'hooks')];
   const hasSubcharts =
@@ -97,13 +100,11 @@ export function chartInRecord(record: JsonObject, { isUpload, isShown }: Record<
   }
   const defaults = objectAt(chart, 'values') ?? {};
   const schema = stringAt(chart, 'schema');
+  // After --reuse-values, the defaults in a record include the values of the revision before.
+  const values = isShown ? await withheld(defaults, await secretInRelease(record)) : defaults;
   const files = [
-    textFile('Chart.yaml', printYaml(child(chart, 'metadata') ?? {})),
-    // After --reuse-values, the defaults in a record include the values of the revision before.
-    textFile(
-      'values.yaml',
-      printYaml(isShown ? withheld(defaults, secretInRelease(record)) : defaults),
-    ),
+    textFile('Chart.yaml', await runInSlices(printYamlInSteps(child(chart, 'metadata') ?? {}))),
+    textFile('values.yaml', await runInSlices(printYamlInSteps(values))),
     ...(schema ? [{ name: 'values.schema.json', bytes: Buffer.from(schema, 'base64') }] : []),
     ...[...listAt(chart, 'templates'), ...listAt(chart, 'files')].map((file) => ({
       name: safeName(stringAt(file, 'name') ?? ''),
@@ -122,10 +123,10 @@ export async function writeChart(parent: string, name: string, { files, form }: 
   return join(parent, form === 'folder' ? name : `${name}.tgz`);
 }
 
-export function metadataOf({ files }: Chart) {
+export async function metadataOf({ files }: Chart) {
   const file = fileOf(files, 'Chart.yaml') ?? textFile('Chart.yaml', '');
   const source = textOf(file);
-  const { documents, diagnostics } = readDocuments({ name: file.name, text: source });
+  const { documents, diagnostics } = await readDocumentsAsync({ name: file.name, text: source });
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) throw failure('The chart', errors);
   const text = (key: string) => {
@@ -152,17 +153,17 @@ export function digestOfSubcharts({ files }: Chart): string | undefined {
 }
 
 /** What a form needs. Whoever fills it in may have no right to the secrets among the `fixed` values. */
-export function describeChart(chart: Chart, fixed: JsonObject = {}) {
+export async function describeChart(chart: Chart, fixed: JsonObject = {}) {
   const [defaults, schemaFile] = ['values.yaml', 'values.schema.json'].map((name) =>
     fileOf(chart.files, name),
   );
   const readme = chart.files.find(({ name }) => name.toLowerCase() === 'readme.md');
   const schema = schemaFile?.bytes.length ? objectAt(parseSchema(schemaFile)) : undefined;
   return {
-    ...metadataOf(chart),
+    ...(await metadataOf(chart)),
     defaults: defaults ? textOf(defaults) : '',
     schema,
-    fixed: withheld(fixed, secretInChart(schema, textsIn(chart.files))),
+    fixed: await withheld(fixed, secretInChart(schema, textsIn(chart.files))),
     readme: readme?.bytes.toString(),
   };
 }

@@ -117,7 +117,7 @@ export async function readChartEntry(
     const chart = await chartAt(location, { copy: true });
     for (const { name, bytes } of chart.files)
       hash.update(`${name} ${bytes.length} `).update(bytes);
-    const about = describeChart(chart);
+    const about = await describeChart(chart);
     if (!about.name || !about.version) {
       throw new RenderError('invalid-request', 'Its Chart.yaml needs a name and a version.');
     }

@@ -105,7 +105,7 @@ const kubeconfigFor = (server: string) =>
   });
 
 /** An error can quote any value, and the release that would tell which are secret does not exist. */
-const everythingIn = (values: JsonObject): JsonObject =>
+const everythingIn = (values: JsonObject) =>
   asSecret(values, ({ value }) => typeof value === 'string' && value.length >= DISTINCTIVE_LENGTH);
 
 async function renderIn(
@@ -120,7 +120,7 @@ async function renderIn(
   await nextTurn();
   const needsPresent = !isEqual(fixed, {}) || holdsPlaceholder(given.values);
   await nextTurn();
-  const final = settleValues(given, request, {
+  const final = await settleValues(given, request, {
     fixed,
     present: needsPresent ? await presentRecord() : undefined,
     latest: needsPresent ? (await options.history).at(-1)?.record : undefined,
@@ -144,10 +144,11 @@ async function renderIn(
   async function explain(stderr: string) {
     const present = (await presentRecord()) ?? {};
     const values = [given.values, final.values, objectAt(present, 'config') ?? {}];
-    const scrub = scrubberOf([...values.map(everythingIn), ...proxy.secretsRead()]);
+    const quotable = await Promise.all(values.map(everythingIn));
+    const scrub = scrubberOf([...quotable, ...proxy.secretsRead()]);
     const text = stderr.replaceAll(address, '').replaceAll(folder, '');
     return helmFailure(text, {
-      chartName: metadataOf(chart).name,
+      chartName: (await metadataOf(chart)).name,
       files: chart.files,
       given,
       scrub,
@@ -218,11 +219,11 @@ async function renderIn(
   }
 }
 
-function finish(
+async function finish(
   printed: JsonObject,
   parts: { request: RenderRequest; crds: CrdFile[]; proxy: ClusterProxy; warnings: Diagnostic[] },
   history: PastRevision[],
-): Rendering {
+): Promise<Rendering> {
   const { request, crds, proxy, warnings } = parts;
   const schema = request.chart.files.find(({ name }) => name === 'values.schema.json');
   const release = withEdits(printed, [
@@ -242,7 +243,7 @@ function finish(
   return {
     release,
     crds: crds.filter(({ name }) => !isCrdFile(name) || loaded.has(name)),
-    notes: notesOf(release, () => proxy.secretsRead()),
+    notes: await notesOf(release, () => proxy.secretsRead()),
     diagnostics: [...warnings, ...deprecation],
   };
 }

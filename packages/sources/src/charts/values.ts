@@ -60,11 +60,11 @@ interface Background {
   latest?: JsonObject;
 }
 
-export function settleValues(
+export async function settleValues(
   given: GivenValues,
   reuse: Reuse,
   { fixed, present, latest = present }: Background,
-): FinalValues {
+): Promise<FinalValues> {
   const isFixing = !isEqual(fixed, {});
   const had = merged(objectAt(latest, 'chart', 'values') ?? {}, objectAt(latest, 'config') ?? {});
   // Helm's own reuse would come after the fixing, and bring back a value that is fixed as null or {}.
@@ -89,7 +89,7 @@ export function settleValues(
       valueAt(values, path) === value &&
       !fixedPaths.some((each) => `${pointerOf(path)}/`.startsWith(each)),
   );
-  const asIntegers = integerFlags(values, integers);
+  const asIntegers = await integerFlags(values, integers);
   return {
     values: asIntegers.values,
     flags: [...(isFixing ? ['--reset-values'] : reuseFlags(reuse)), ...asIntegers.flags],
@@ -101,8 +101,8 @@ export function settleValues(
  * Only --set gives a template an integer, so whole numbers are the one thing that is repeated on the
  * command line. A credential is not: it stays a float, or becomes text where that would print otherwise.
  */
-function integerFlags(values: JsonObject, integers: GivenValues['integers']) {
-  const secret = new Set(integers.length > 0 ? secretPathsIn(values).map(pointerOf) : []);
+async function integerFlags(values: JsonObject, integers: GivenValues['integers']) {
+  const secret = new Set(integers.length > 0 ? (await secretPathsIn(values)).map(pointerOf) : []);
   const flags = integers
     .filter(({ path }) => !secret.has(pointerOf(path)))
     .map(({ path, value }) => `--set=${keyOf(path)}=${value}`);

@@ -1,8 +1,8 @@
 /** Kustomize names no line, and quotes whatever it could not read: a Secret's literals too. */
 import { posix } from 'node:path';
 import { HIDDEN, maskProse } from '@fieldwork/fields';
-import { fenceFault, readManifest, type Diagnostic } from '@fieldwork/manifest';
-import { readDocuments } from '@fieldwork/manifest/documents';
+import { fenceFault, type Diagnostic } from '@fieldwork/manifest';
+import { readDocumentsAsync, readManifestAsync } from '@fieldwork/manifest/thread';
 import { fault, placeIn } from '../errors.ts';
 import { KUSTOMIZATION_NAMES } from './kustomization.ts';
 
@@ -34,7 +34,7 @@ export interface Folder {
   read(path: string): Promise<{ name: string; text: string } | undefined>;
 }
 
-const errorsIn = (diagnostics: Diagnostic[]) =>
+const errorsIn = ({ diagnostics }: { diagnostics: Diagnostic[] }) =>
   diagnostics.filter(({ severity }) => severity === 'error').slice(0, 20);
 
 const wordsOf = (message: string) => message.slice(0, LONGEST).match(/[\w./-]*[\w/]/g) ?? [];
@@ -100,14 +100,14 @@ export async function kustomizeFaults(stderr: string, folder: Folder): Promise<D
   const ownFence = /invalid Kustomization: .*yaml: /.test(text) && fenceFault(kustomization);
   const ofFences = ownFence ? [ownFence] : await fencesInNamed(text, where, folder);
   if (ofFences.length > 0) return ofFences;
-  const ofSyntax = errorsIn(readDocuments(kustomization).diagnostics);
+  const ofSyntax = errorsIn(await readDocumentsAsync(kustomization));
   if (ofSyntax.length > 0) return ofSyntax;
 
   const resource = /accumulating resources from '([^'\n]*)'/.exec(text)?.[1];
   const named = resource && (await folder.read(posix.join(where, resource)));
   // Kustomize counts lines from the start of a document, and not of its file.
   const ofResource =
-    named && /yaml:|missing/.test(text) ? errorsIn(readManifest([named]).diagnostics) : [];
+    named && /yaml:|missing/.test(text) ? errorsIn(await readManifestAsync([named])) : [];
   if (ofResource.length > 0) return ofResource;
   const place = placeIn(kustomization.name, lineOf(kustomization.text, text, resource));
   return [fault('kustomize', message, place)];

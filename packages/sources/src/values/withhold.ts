@@ -1,10 +1,12 @@
 /** Takes the secret values out of a release's values, so that they can be shown and edited. */
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { findSecretValues, outputScrubberOf } from '@fieldwork/fields';
 import {
   child,
   decodeBase64,
   isObject,
   listAt,
+  mapInSlices,
   objectAt,
   parseJson,
   stringAt,
@@ -13,7 +15,7 @@ import {
 } from '@fieldwork/json';
 import type { Json, JsonObject, JsonPath } from '@fieldwork/json';
 import { WITHHELD } from '@fieldwork/manifest';
-import { readDocuments } from '@fieldwork/manifest/documents';
+import { readDocumentsAsync } from '@fieldwork/manifest/thread';
 import { documentsIn, readSecretTemplates } from './secretTemplates.ts';
 import { leavesOf, type Leaf } from './tree.ts';
 
@@ -32,15 +34,18 @@ const HASH = /\$(?:2[aby]?|apr1|[156]|argon2\w*)\$|\{S?SHA\d*\}|\b[\da-f]{40,}\b
 type IsSecret = (leaf: Leaf) => boolean;
 
 /** The objects that a release's record renders, hooks included. CRDs are long, and hold no values. */
-function objectsOf(record: JsonObject): JsonObject[] {
+async function objectsOf(record: JsonObject): Promise<JsonObject[]> {
   const texts = [record, ...listAt(record, 'hooks')].map(
     (each) => stringAt(each, 'manifest') ?? '',
   );
-  return documentsIn(texts)
-    .filter((text) => !/^kind: CustomResourceDefinition$/m.test(text))
-    .flatMap((text) => readDocuments({ text }).documents)
-    .flatMap(({ value }) => (child(value, 'items') ? listAt(value, 'items') : [value]))
-    .filter(isObject);
+  const objects: Json[][] = [];
+  for (const text of documentsIn(texts)) {
+    if (/^kind: CustomResourceDefinition$/m.test(text)) continue;
+    await nextTurn();
+    for (const { value } of (await readDocumentsAsync({ text })).documents)
+      objects.push(child(value, 'items') ? listAt(value, 'items') : [value]);
+  }
+  return objects.flat().filter(isObject);
 }
 
 function schemaOf(record: JsonObject): JsonObject | undefined {
@@ -85,10 +90,9 @@ function isMarkedAt(root: Json | undefined, path: JsonPath): boolean {
   return false;
 }
 
-/** What the objects hold that a diff would hide, as it is written and decoded. */
-function secretTextsIn(objects: JsonObject[]): string[] {
-  return objects
-    .flatMap((object) => findSecretValues(object))
+/** What an object holds that a diff would hide, as it is written and decoded. */
+function secretTextsIn(object: JsonObject): string[] {
+  return findSecretValues(object)
     .filter(({ path, inSecret }) => !inSecret || path.at(-2) !== 'annotations')
     .flatMap(({ value }) => Array.from(leavesOf(value), (leaf) => String(leaf.value)))
     .flatMap((text) => [text, decodeBase64(text)]);
@@ -120,17 +124,19 @@ export function secretInChart(schema: JsonObject | undefined, templates: string[
  * After one, it is secret if the schema marks it or it went where a diff hides it. A hash does not
  * show what went into it. So where a Secret has one, a value that is seen nowhere else counts too.
  */
-export function secretInRelease(record: JsonObject, objects = objectsOf(record)): IsSecret {
+export async function secretInRelease(record: JsonObject, read?: JsonObject[]): Promise<IsSecret> {
+  const objects = read ?? (await objectsOf(record));
   const schema = schemaOf(record);
   const templates = listAt(record, 'chart', 'templates').map((file) =>
     decodeBase64(stringAt(file, 'data') ?? ''),
   );
   const { isHashing, reads } = readSecretTemplates(templates);
-  const secrets = secretTextsIn(objects);
+  const secrets = (await mapInSlices(objects, secretTextsIn)).flat();
   const hasHash = isHashing || secrets.some((text) => HASH.test(text));
   const isInSecret = finderIn(secrets);
   const shown = hasHash ? [...objects.filter(({ kind }) => kind !== 'Secret'), schema ?? {}] : [];
-  const seen = Array.from(leavesOf([shown, hasHash ? templates : []]), ({ value }) => value).join();
+  const leaves = leavesOf([shown, hasHash ? templates : []]);
+  const seen = (await mapInSlices(leaves, ({ value }) => value)).join();
   const isSeen = (text: string) => text.split('\n').every((line) => seen.includes(line.trim()));
   return ({ path, value }) => {
     if (isMarkedAt(schema, path) || isInSecret(`${value}`)) return true;
@@ -143,7 +149,8 @@ export function secretInRelease(record: JsonObject, objects = objectsOf(record))
 }
 
 /** Where the values have a credential's name or form, or are otherwise known to be secret. */
-export function secretPathsIn(values: JsonObject, isSecret?: IsSecret) {
+export async function secretPathsIn(values: JsonObject, isSecret?: IsSecret): Promise<JsonPath[]> {
+  await nextTurn();
   // Inside a map of their own, values that have `kind: Secret` are not taken for that object.
   const named = new Set(
     findSecretValues({ values }).map(({ path }) => JSON.stringify(path.slice(1))),
@@ -154,14 +161,17 @@ export function secretPathsIn(values: JsonObject, isSecret?: IsSecret) {
         named.has(JSON.stringify(path.slice(0, index + 1))) ||
         (index < path.length - 1 && HOLDS_SECRETS.test(String(step))),
     );
-  return [...leavesOf(values)]
-    .filter(({ value }) => value !== null && value !== '' && typeof value !== 'boolean')
-    .filter((leaf) => isNamed(leaf.path) || isSecret?.(leaf))
-    .map(({ path }) => path);
+  await nextTurn();
+  const paths = await mapInSlices(leavesOf(values), (leaf) => {
+    const holdsNothing =
+      leaf.value === null || leaf.value === '' || typeof leaf.value === 'boolean';
+    return !holdsNothing && (isNamed(leaf.path) || isSecret?.(leaf)) ? [leaf.path] : [];
+  });
+  return paths.flat();
 }
 
-export function withheld(values: JsonObject, isSecret: IsSecret) {
-  const paths = secretPathsIn(values, isSecret);
+export async function withheld(values: JsonObject, isSecret: IsSecret) {
+  const paths = await secretPathsIn(values, isSecret);
   return withEdits(
     values,
     paths.map((path) => ({ path, value: WITHHELD })),
@@ -169,18 +179,24 @@ export function withheld(values: JsonObject, isSecret: IsSecret) {
 }
 
 /** The secret ones among the values, in the form that a scrubber takes. */
-export const asSecret = (values: JsonObject, isSecret?: IsSecret): JsonObject => ({
-  kind: 'Secret',
-  stringData: {
-    values: secretPathsIn(values, isSecret).map((path) => valueAt(values, path) ?? null),
-  },
-});
+export async function asSecret(values: JsonObject, isSecret?: IsSecret): Promise<JsonObject> {
+  const paths = await secretPathsIn(values, isSecret);
+  return {
+    kind: 'Secret',
+    stringData: { values: paths.map((path) => valueAt(values, path) ?? null) },
+  };
+}
 
 /** A release's NOTES.txt, with its secret values hidden, and those of the objects that it looked up. */
-export function notesOf(record: JsonObject, lookedUp = (): JsonObject[] => []): string | undefined {
+export async function notesOf(record: JsonObject, lookedUp = (): JsonObject[] => []) {
   const notes = stringAt(record, 'info', 'notes');
   if (!notes?.trim()) return undefined;
-  const objects = objectsOf(record);
-  const values = asSecret(objectAt(record, 'config') ?? {}, secretInRelease(record, objects));
-  return outputScrubberOf([...objects, ...lookedUp(), values])(notes);
+  const objects = await objectsOf(record);
+  const config = objectAt(record, 'config') ?? {};
+  const values = await asSecret(config, await secretInRelease(record, objects));
+  // The scrubber cannot pause, so it gets only the objects that matter to it.
+  const holding = await mapInSlices(objects, (object) =>
+    findSecretValues(object).length > 0 ? [object] : [],
+  );
+  return outputScrubberOf([...holding.flat(), ...lookedUp(), values])(notes);
 }

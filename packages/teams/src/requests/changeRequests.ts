@@ -119,7 +119,7 @@ export class ChangeRequests {
     const { state, change, manifest } = await this.find(id);
     if (!seesManifest(state, await this.reviewerOf(state)))
       throw forbidden('Its manifest may hold objects that you may not read.');
-    const { request, files = [] } = storableRequest(change(), await manifest());
+    const { request, files = [] } = await storableRequest(change(), await manifest());
     return { request: request as JsonObject, files };
   }
 

@@ -2,7 +2,7 @@ import type { Activity, ObjectEvent, ProposedChange } from '@fieldwork/api';
 import { readManifestOf } from '@fieldwork/engine';
 import { cipherOf, markTexts, maskPlaintextStep, seal, sealLabels } from '@fieldwork/history';
 import { tryUnseal, undecryptable, unseal, withoutTexts, withTexts } from '@fieldwork/history';
-import { parseJson, stringAt, stringifyJson } from '@fieldwork/json';
+import { mapInSlices, parseJson, stringAt, stringifyJson } from '@fieldwork/json';
 import { retry } from '@fieldwork/kube';
 import type { Manifest } from '@fieldwork/manifest';
 import * as store from '@fieldwork/store';
@@ -131,7 +131,7 @@ export class RequestStore {
     return {
       cipher: cipherOf(this.key),
       series: JSON.stringify(['request', cluster, team, steps.map(({ id }) => id).sort()[0]]),
-      steps: areNew ? await store.mapInSlices(steps, (step) => stringifyJson(step)) : undefined,
+      steps: areNew ? await mapInSlices(steps, (step) => stringifyJson(step)) : undefined,
       texts: change && (await markTexts(change.kind === 'apply' ? change.request : {})),
     };
   }
