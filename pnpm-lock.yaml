@@ -745,6 +745,9 @@ importers:
       '@fieldwork/store':
         specifier: workspace:*
         version: link:../store
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
     devDependencies:
       '@fieldwork/testbed':
         specifier: workspace:*

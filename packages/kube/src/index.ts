@@ -1,3 +1,4 @@
+export { onAbort } from './abort.ts';
 export { createClient } from './client.ts';
 export type * from './clientTypes.ts';
 export { previewOnly } from './cluster.ts';

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { numberAt, objectAt, stringAt, type JsonObject } from '@fieldwork/json';
 import { onAbort, pause } from './abort.ts';
 import { errorFromResponse, statusError, tryParse } from './response.ts';
@@ -85,7 +86,9 @@ async function* relist(
     known.delete(id);
     yield { type: 'deleted', object, listed: true };
   }
-  for (const [id, object] of current) {
+  for (const [index, [id, object]] of [...current].entries()) {
+    // Without a pause, the caller would handle a whole large list before any other request.
+    if (index % PAGE_SIZE === PAGE_SIZE - 1) await nextTurn();
     if (!options.sample) known.set(id, object);
     yield { type: 'changed', object, listed: true };
   }

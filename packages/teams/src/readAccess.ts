@@ -1,9 +1,11 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { groupOf, type ObjectEvent, type ObjectRef } from '@fieldwork/api';
 import { UnknownKindError, type Cluster, type Resource } from '@fieldwork/kube';
 import { clientOf, type Caller } from './caller.ts';
 
 /** A right that is limited to names takes one question for each object, so only up to this many. */
 const MAX_NAMED = 100;
+const MANY_OBJECTS = 500;
 
 type Listed = Pick<ObjectEvent, 'id' | 'ref' | 'role' | 'predecessor'>;
 
@@ -38,6 +40,8 @@ export class ReadAccess {
       (await mayRead(objectToAskAbout(object))) &&
       (!object.predecessor || mayRead(object.predecessor.ref));
     const verdicts = await Promise.all(objects.map(maySee));
+    // Known answers come without a pause, and a request can have thousands of steps.
+    if (objects.length > MANY_OBJECTS) await nextTurn();
     return new Set(objects.filter((_, i) => verdicts[i]).map(({ id }) => id));
   }
 

@@ -33,11 +33,11 @@ async function keepingMembership(
   evaluate: (subject: Subject) => Promise<Evaluation>,
 ): Promise<Evaluation> {
   const [wanted, current] = [partOf(subject.body), partOf(live)];
+  if (current === undefined && context.bundleId) return evaluate(subject);
   const location = subject.source.locate(['metadata', 'name']);
   const warn = (evaluation: Evaluation, code: string, message: string) =>
     withNotices(evaluation, [{ severity: 'warning', code, message, location }]);
   if (current === undefined) {
-    if (context.bundleId) return evaluate(subject);
     // The label came with a copy of a bundle's member, and would let that bundle's prune delete the copy.
     const message = `The label ${PART_OF_LABEL} is left out: an object joins a bundle only by being applied into it.`;
     const unlabelled = await evaluate({ ...subject, body: withoutMembership(subject.body) });

@@ -59,6 +59,7 @@ export async function proposeManifest(
     subjects.filter((s) => 'target' in s).map((s) => s.ref),
   );
   const left = await membersNotAmong(bundle, subjects);
+  await giveWay(context.signal);
   const isListed = selectionOf(request.only);
   const isWanted = (member: Member) =>
     isListed(member) &&
@@ -84,6 +85,7 @@ export async function proposeManifest(
     request,
     staying: [...passedOver, ...staying.map((each) => each.ref)],
   });
+  await giveWay(signal);
   const keepsNone = !restoring && left.length > 1 && left.length === bundle.members.length;
   const memberIds = new Set(bundle.members.map(({ id }) => id));
   const revision = revisionAfterApply(bundle, request, {

@@ -29,6 +29,7 @@ import {
 import { describeDeletion } from '../describe/ownership.ts';
 import { markServerAssigned } from '../describe/serverAssigned.ts';
 import { NOTICE } from '../events.ts';
+import { giveWay } from '../giveWay.ts';
 import { dryRun, hasDuplicateItems } from '../send.ts';
 import { notReplaced, outcome, type Evaluation, type Write } from '../step.ts';
 import { namesOf } from './choices.ts';
@@ -125,6 +126,7 @@ export async function evaluateReplacement(
     (object, path) => withValue(object, path, valueAt(body, path) ?? null),
     created,
   );
+  await giveWay(context.signal);
   const common = effectOn(context, subject);
   const changes = changesBetween(live, after, common.withStatus);
   const why = immutable[0] ? `${immutable.join(', ')} cannot be changed, so` : 'As you asked,';

@@ -14,6 +14,7 @@ import { refOf } from '@fieldwork/relations';
 import { toStoredForm } from '../apply/secrets.ts';
 import type { Subject, Unknown } from '../apply/subjects.ts';
 import type { ProposalContext } from '../environment.ts';
+import { giveWay } from '../giveWay.ts';
 import { PART_OF_LABEL } from './applySet.ts';
 import type { RevisionContent } from './revisions.ts';
 
@@ -61,9 +62,12 @@ export async function contentOfSubject(
   subject: Subject | Unknown,
   { client, signal }: ProposalContext,
 ): Promise<JsonObject> {
+  await giveWay(signal);
   const keeps = keepsLiveValue(subject.body);
   const reading = keeps && 'target' in subject ? client.get(subject.target, { signal }) : undefined;
-  return asContent(subject.body, await reading?.catch(() => undefined));
+  const live = await reading?.catch(() => undefined);
+  await giveWay(signal);
+  return asContent(subject.body, live);
 }
 
 function* printAll(objects: JsonObject[]): Work<string> {

@@ -1,4 +1,5 @@
 import { objectId } from '@fieldwork/fields';
+import { mapInSlices } from '@fieldwork/json';
 import type { Diagnostic } from '@fieldwork/manifest';
 import { proposeManifest } from '../apply/propose.ts';
 import type { BundleRef, RollbackRequest } from '../change.ts';
@@ -58,12 +59,13 @@ export async function proposeBundleRollback(
     code: NOTICE.notRestored,
     message,
   });
+  const keeping = await mapInSlices(content.objects, keepsLiveValue);
   const warnings = [
     ...[...spared].map((id) =>
       warn(`${id} stays as it is: revision ${revision} had it, but has no record of its content.`),
     ),
     ...content.objects
-      .filter(keepsLiveValue)
+      .filter((_, index) => keeping[index])
       .map(idOfObject)
       .map((id) =>
         warn(`${id} keeps its present secret values: revision ${revision} did not record them.`),

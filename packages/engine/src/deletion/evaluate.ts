@@ -23,6 +23,7 @@ import { changesBetween, describeChanges, ifSmall, named } from '../describe/cha
 import { describeWarnings, StepFailure } from '../describe/failure.ts';
 import { describeDeletion } from '../describe/ownership.ts';
 import type { Conflict } from '../events.ts';
+import { giveWay } from '../giveWay.ts';
 import { isCustom } from '../order/stages.ts';
 import { dryRun, type DryRunContext } from '../send.ts';
 import { outcome, skipped, type Evaluation, type Step, type Write } from '../step.ts';
@@ -72,6 +73,7 @@ export async function evaluateDeletion(
     // It has gone since it was read, so the caller reads it again.
     throw isNotFound(error) ? new ApiError(error.message, { status: 409 }) : error;
   });
+  await giveWay(deleter.signal);
   const withStatus = !target.resource.subresources.includes('status');
   const isSettled = conflicts.every(({ resolution }) => resolution);
   return {

@@ -159,6 +159,7 @@ export async function edited(
   live: JsonObject,
 ): Promise<JsonObject> {
   const schema = await schemaOf(context, subject);
+  await giveWay(context.signal);
   const result =
     edit.type === 'set'
       ? toStoredForm(

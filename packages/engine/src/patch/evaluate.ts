@@ -22,6 +22,7 @@ import { describeWarnings, failed, isMissingRights, StepFailure } from '../descr
 import { NO_OWNERSHIP_CHANGE } from '../describe/ownership.ts';
 import { markServerAssigned } from '../describe/serverAssigned.ts';
 import type { Conflict } from '../events.ts';
+import { giveWay } from '../giveWay.ts';
 import { findVersionRepair } from '../ownership/removedVersions.ts';
 import { outcome, withNotices, type Effect, type Evaluation, type Write } from '../step.ts';
 import { ownerCorrection } from '../undo/owners.ts';
@@ -57,6 +58,7 @@ export async function evaluatePatch(
     ? await tryPatch(context, subject, live, withFieldsAsBefore(states, left, []))
     : first;
 
+  await giveWay(context.signal);
   const isSettled = conflicts.every(({ resolution }) => resolution);
   const isRefused =
     tried.answer instanceof ApiError && (context.run || !isMissingRights(tried.answer));
@@ -64,6 +66,7 @@ export async function evaluatePatch(
     isSettled && (isRefused || mustRecreate(context, subject))
       ? await evaluateAnew(context, subject, stored, tried)
       : describePatch(context, subject, { stored, live }, tried, requestOf(subject, edit));
+  await giveWay(context.signal);
   const shown = describeConflicts(conflicts, stated, live, subject.source).map(
     (conflict): Conflict => ({
       ...conflict,
@@ -98,12 +101,15 @@ async function tryPatch(
   live: JsonObject,
   wanted: JsonObject,
 ) {
+  await giveWay(context.signal);
   const answer = isEqual(live, wanted)
     ? { object: live, warnings: [] }
     : await dryRunUpdate(context, subject, live, wanted);
+  await giveWay(context.signal);
   const result = answer instanceof ApiError ? undefined : answer.object;
   const after = result ? markServerAssigned(result, wanted, live) : wanted;
   const changes = changesBetween(live, after, effectOn(context, subject).withStatus);
+  await giveWay(context.signal);
   const lost = lostFields(live, result && after, changes, context.fieldManager);
   // A refusal that no choice can end is shown at once.
   const isMoot = answer instanceof ApiError && isUnreadable(answer);

@@ -5,6 +5,7 @@ import type { Change, Plan, RunOptions } from '../change.ts';
 import { foreseeAndJudge, type Foreseen } from '../consequences/gate.ts';
 import type { Environment } from '../environment.ts';
 import type { StreamEvent } from '../events.ts';
+import { giveWay } from '../giveWay.ts';
 import type { Journal } from '../journal.ts';
 import { batchesOf, type Work } from '../order/batches.ts';
 import {
@@ -57,6 +58,7 @@ export function execute(
       run: { id: options.run, mayWaitBefore, continueOnError: options.continueOnError },
     };
     const proposal = await propose(given, context);
+    await giveWay(signal);
     const steps = allStepsOf(proposal);
 
     const wait = options.wait ? new ReadinessWait(client, emit, { ...options, signal }) : undefined;

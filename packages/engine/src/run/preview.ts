@@ -46,6 +46,7 @@ export function preview(
     const context = { ...environment, client: new BusyObjects().forPreview(cluster), signal };
     const change = changeOf(given);
     const proposal = await propose(given, context);
+    await giveWay(signal);
     const { steps, diagnostics } = allowingReadOnly(change.kind, allStepsOf(proposal), context);
     const report = new Report(steps, emit, { cluster: context.cluster });
     emit(report.start);

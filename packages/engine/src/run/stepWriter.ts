@@ -114,6 +114,7 @@ export class StepWriter {
       }
     }
 
+    await giveWay(this.run.context.signal);
     const entries = write.verb === 'set-owners' && before ? write.entries(before) : undefined;
     await giveWay(this.run.context.signal);
     const intent = await this.intend(effect, write, entries);

@@ -24,6 +24,7 @@ import { checkReplacement } from '../deletion/replacement.ts';
 import { changesBetween, describeChanges } from '../describe/changes.ts';
 import { describeWarnings } from '../describe/failure.ts';
 import { allocations, markServerAssigned } from '../describe/serverAssigned.ts';
+import { giveWay } from '../giveWay.ts';
 import { contentsOf } from '../losses/confirmation.ts';
 import { inServedVersions } from '../ownership/removedVersions.ts';
 import { dryRun } from '../send.ts';
@@ -141,6 +142,7 @@ export async function evaluateRecreation(
   const { body, creation, writes, notice } = await rebuild(context, old);
   const answer =
     needs.length > 0 ? undefined : await dryRun(context, { target }, creation, undefined);
+  await giveWay(context.signal);
   const expected = answer ? markServerAssigned(answer.object, body, undefined) : body;
   const withStatus = !target.resource.subresources.includes('status');
   const notices = answer

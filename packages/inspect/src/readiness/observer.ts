@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stringAt, type JsonObject } from '@fieldwork/json';
-import { ApiError, isTemporary, KubeconfigError, UnknownKindError } from '@fieldwork/kube';
+import { ApiError, isTemporary, KubeconfigError, onAbort, UnknownKindError } from '@fieldwork/kube';
 import type { Collection, Reader } from '@fieldwork/kube';
 import pLimit from 'p-limit';
 import { nameSelector } from '../objects.ts';
@@ -131,11 +131,9 @@ export class Observer {
     const unseen = new Set(open.values());
     const unneeded = new AbortController();
     setMaxListeners(0, unneeded.signal);
-    for (const [name, { signal }] of open) {
-      signal.addEventListener('abort', () => open.delete(name) && !open.size && unneeded.abort(), {
-        signal: unneeded.signal,
-      });
-    }
+    const listening = [...open].map(([name, { signal }]) =>
+      onAbort(signal, () => open.delete(name) && !open.size && unneeded.abort()),
+    );
     const metadataOnly = !mayHaveStatus(group.resource);
     this.watches++;
     try {
@@ -158,6 +156,7 @@ export class Observer {
       group.watchable = false;
     } finally {
       this.watches--;
+      for (const stop of listening) stop();
       unneeded.abort();
     }
   }

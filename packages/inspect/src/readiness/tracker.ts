@@ -8,6 +8,8 @@ import { failed, progressing, type Verdict } from './verdict.ts';
 const STUCK_MS = 3000;
 const LONGEST_PAUSE_MS = 30_000;
 const LONGEST_MESSAGE = 1000;
+/** Shared, since making an error for each of thousands of objects takes long. */
+const FINISHED = new DOMException('There is no more to learn about it.', 'AbortError');
 
 export interface AwaitedStep {
   id: string;
@@ -66,7 +68,7 @@ export class Tracker {
   }
 
   stop(): void {
-    this.finished.abort();
+    this.finished.abort(FINISHED);
     this.timers.forEach(clearTimeout);
   }
 

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type * as api from '@fieldwork/api';
 import { planOf, ProblemError } from '@fieldwork/api';
 import { readManifestOf } from '@fieldwork/engine';
@@ -285,6 +285,7 @@ export class ChangeRequests {
         visibleConsequence(each, steps.get(each.id), this.readAccess, this.plans.clusterOf(state)),
       ),
     );
+    await nextTurn();
     const indexOf = ({ id }: api.ConsequenceEvent) => steps.get(id)?.index ?? -1;
     const consequences = [...(preview?.consequences ?? []), ...stored]
       .flatMap((each) => (each && steps.has(each.id) ? each : []))

@@ -27,8 +27,11 @@ import {
   type JsonObject,
 } from '@fieldwork/json';
 import type { Reader } from '@fieldwork/kube';
+import pLimit from 'p-limit';
 import type { Preview } from './preview.ts';
 import { withoutApprovals, type RequestState } from './state.ts';
+
+const CONCURRENT_READS = 32;
 
 type About = Pick<RequestState, 'kind' | 'team'>;
 
@@ -100,16 +103,14 @@ export async function checkDigests(
   const digests = new Map<string, string>();
   const changed: string[] = [];
   const steps = state.steps.filter((step) => step.fingerprint && !isBookkeeping(step));
-  await Promise.all(
-    steps.map(async (step) => {
-      const { id } = step;
-      const was = kept.has(step) ? stored.get(id) : undefined;
-      const needsRead = isChecked(id) ? was === undefined : was !== undefined;
-      const now = (needsRead ? await digestOf(step) : undefined) ?? was;
-      if (was !== undefined && now !== was) changed.push(id);
-      else if (now !== undefined) digests.set(id, now);
-    }),
-  );
+  await pLimit(CONCURRENT_READS).map(steps, async (step) => {
+    const { id } = step;
+    const was = kept.has(step) ? stored.get(id) : undefined;
+    const needsRead = isChecked(id) ? was === undefined : was !== undefined;
+    const now = (needsRead ? await digestOf(step) : undefined) ?? was;
+    if (was !== undefined && now !== was) changed.push(id);
+    else if (now !== undefined) digests.set(id, now);
+  });
 
   const outdated = [...(state.outdated ?? []).filter((id) => !isChecked(id)), ...changed];
   const isSame =

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as api from '@fieldwork/api';
 import { isSelection, ProblemError } from '@fieldwork/api';
 import type { Keys } from '@fieldwork/history';
@@ -113,6 +114,7 @@ export class RequestPlans {
     preview: Preview = { steps: state.steps },
   ): Promise<RequestState> {
     if (!this.clusterOf(state)) return state;
+    await nextTurn();
     const client = clientOf(this.targetOf(state));
     return checkDigests(state, earlierSteps, preview, (step) =>
       readDigest(client, this.services.keys.fingerprintKey, state, step),
