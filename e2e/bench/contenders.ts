@@ -53,14 +53,15 @@ export async function helm(kubeconfig: string, args: string[]): Promise<string> 
   return (await promisify(execFile)(await findTool(HELM), args, { env })).stdout;
 }
 
-/** The built server, reached through its HTTP API, and the built command. */
-export async function startFieldwork(kubeconfig: string, folder: string) {
+/** The built server, reached through its HTTP API, and the built command. A `config` names its own clusters. */
+export async function startFieldwork(kubeconfig: string, folder: string, { config = '' } = {}) {
   const dataDir = await mkdtemp(join(folder, 'data-'));
   const common = ['--kubeconfig', kubeconfig, '--data-dir', dataDir];
+  const flags = config ? ['--config', config, '--data-dir', dataDir] : ['--port', '0', ...common];
   // A pipe would make the server wait whenever this process is busy.
   const logFile = `${dataDir}.log`;
   const log = await open(logFile, 'w');
-  const server = fork(COMMAND, ['serve', '--port', '0', ...common], {
+  const server = fork(COMMAND, ['serve', ...flags], {
     env: { ...process.env, FIELDWORK_TOKEN: TOKEN },
     execArgv: [
       '--expose-gc',

@@ -11,7 +11,7 @@ import { inventory } from './inventory.ts';
 import { oneObject } from './oneObject.ts';
 import { page } from './page.ts';
 import { scale } from './scale.ts';
-import { stalls } from './stalls.ts';
+import { stalls } from './stalls/index.ts';
 import { versusKubectl } from './versusKubectl.ts';
 
 const PARTS = {
