@@ -1,6 +1,10 @@
 import { Session } from 'node:inspector/promises';
+import { objectId } from '@fieldwork/fields';
+import { readManifest } from '@fieldwork/manifest';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { SHAPES, WORKLOADS } from './largeObjects.ts';
+import { storableRequest } from '../../history/src/masking.ts';
+import { withEditsOf } from '../src/patch/edits.ts';
+import { range, SHAPES, WORKLOADS } from './largeObjects.ts';
 
 // V8 counts the calls of every function exactly, so this is the same on a busy machine.
 const session = new Session();
@@ -31,4 +35,24 @@ test.each(cases)('$shape: $name is linear', async (workload) => {
   const large = await callsIn(workload.prepare(SHAPES[workload.shape], 400));
   expect(large / small).toBeGreaterThan(5);
   expect(large / small).toBeLessThan(11);
+});
+
+test('matching edited objects with those that were opened is linear', async () => {
+  async function callsFor(count) {
+    const base = range(count)
+      .map((n) => `{apiVersion: v1, kind: ConfigMap, metadata: {name: c${n}}}`)
+      .join('\n---\n');
+    const manifest = readManifest([{ text: base }]);
+    const subjects = manifest.objects.map(({ apiVersion, kind, name }) => {
+      const ref = { apiVersion, kind, name, namespace: 'shop' };
+      return { id: objectId(ref), ref };
+    });
+    return callsIn(async () => {
+      const edited = await withEditsOf(subjects, { base }, { namespace: 'shop' });
+      expect(edited.filter(({ edit }) => edit?.type === 'text')).toHaveLength(count);
+      const { request } = await storableRequest({ kind: 'apply', request: { base } }, manifest);
+      expect(request.base.match(/^kind:/gm)).toHaveLength(count);
+    });
+  }
+  expect((await callsFor(400)) / (await callsFor(40))).toBeLessThan(11);
 });

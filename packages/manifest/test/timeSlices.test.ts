@@ -107,7 +107,7 @@ test('the thread reads values in the same way', async () => {
     name: 'values.yaml',
     text: `${AWKWARD}---\n${'- a\n'.repeat(SLICE.documentEntries)}---\n[`,
   };
-  const [actual, expected] = [await readDocumentsAsync(file), readDocuments(file)].map(
+  const [actual, expected] = [await readDocumentsAsync([file]), readDocuments(file)].map(
     ({ documents: [first, second], diagnostics }) => [
       withPlaces(first),
       second.locate([9]),
@@ -115,6 +115,21 @@ test('the thread reads values in the same way', async () => {
     ],
   );
   expect(actual).toEqual(expected);
+});
+
+test('many long files share one thread, and one that cannot be read hides no other', async () => {
+  const long = (name) => ({ name, text: '- a\n'.repeat(SLICE.documentEntries + 1) });
+  const threads = [];
+  const count = (thread) => threads.push(thread);
+  process.on('worker', count);
+  const { documents, diagnostics } = await readDocumentsAsync([
+    long('a'),
+    { name: 'broken', text: '[' },
+    long('b'),
+  ]).finally(() => process.off('worker', count));
+  expect(documents.map(({ locate }) => locate([0]).file)).toEqual(['a', 'b']);
+  expect(diagnostics).toMatchObject([{ location: { file: 'broken' } }]);
+  expect(threads).toHaveLength(1);
 });
 
 test('past a limit the thread gives no object, and it ends once nobody waits for it', async () => {

@@ -61,9 +61,11 @@ export async function withEditsOf<S extends Subject | Unknown>(
 }
 
 /** Finds the items that name a subject. An item may leave out the namespace, or state one needlessly. */
-function finderOf<Item>(items: Item[], refOf: (item: Item) => ObjectRef, fallback: string) {
+function finderOf<Item>(items: Item[], refOf: (item: Item) => ObjectRef, defaultNamespace: string) {
   const idIn = (item: Item, namespace?: string) => objectId({ ...refOf(item), namespace });
-  const namespaced = groupBy(items, (item) => idIn(item, refOf(item).namespace || fallback));
+  const namespaced = groupBy(items, (item) =>
+    idIn(item, refOf(item).namespace || defaultNamespace),
+  );
   const clusterWide = groupBy(items, (item) => idIn(item));
   return ({ id, ref }: Subject | Unknown) =>
     (ref.namespace ? namespaced : clusterWide).get(id) ?? [];

@@ -50,11 +50,22 @@ export function readManifestAsync(
   );
 }
 
-/** As `readDocuments`. */
-export function readDocumentsAsync(file: SourceFile, signal?: AbortSignal) {
+/** As `readDocuments`, for each of the files. However many are long, they share one thread. */
+export function readDocumentsAsync(files: readonly SourceFile[], signal?: AbortSignal) {
+  function* readingAll() {
+    const readings = [];
+    for (const file of files) {
+      readings.push(yield* documentsOf(file, { isSliced: true }));
+      yield;
+    }
+    return {
+      documents: readings.flatMap(({ documents }) => documents),
+      diagnostics: readings.flatMap(({ diagnostics }) => diagnostics),
+    };
+  }
   return read(
-    documentsOf(file, { isSliced: true }),
-    { read: 'documents', files: [file] },
+    readingAll(),
+    { read: 'documents', files },
     ({ documents, diagnostics }) => ({ documents, diagnostics }),
     signal,
   );

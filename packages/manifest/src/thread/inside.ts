@@ -43,12 +43,14 @@ function* manifestParts({
   if (withheld) yield { type: 'withheld', files: withheld };
 }
 
-function* documentParts(file: SourceFile): Generator<Part> {
-  const { documents, diagnostics } = runToEnd(documentTrees(new Source(file)));
-  yield filePart(0, file);
-  for (const { value, root } of documents)
-    yield { type: 'document', value, positions: positionsText(file.text, root) };
-  for (const diagnostic of diagnostics) yield { type: 'diagnostic', diagnostic };
+function* documentParts(files: readonly SourceFile[]): Generator<Part> {
+  for (const [index, file] of files.entries()) {
+    const { documents, diagnostics } = runToEnd(documentTrees(new Source(file)));
+    yield filePart(index, file);
+    for (const { value, root } of documents)
+      yield { type: 'document', value, positions: positionsText(file.text, root) };
+    for (const diagnostic of diagnostics) yield { type: 'diagnostic', diagnostic };
+  }
 }
 
 function withheldParts(file: SourceFile): Part[] {
@@ -58,7 +60,7 @@ function withheldParts(file: SourceFile): Part[] {
 
 function partsOf(job: Job): Iterable<Part> {
   if (job.read === 'manifest') return manifestParts(job);
-  return job.read === 'documents' ? documentParts(job.files[0]) : withheldParts(job.files[0]);
+  return job.read === 'documents' ? documentParts(job.files) : withheldParts(job.files[0]);
 }
 
 /** Does the job that this thread was started for. */

@@ -5,7 +5,8 @@ import type { Diagnostic, SourceFile } from '../types.ts';
 
 export type Job =
   | { read: 'manifest'; files: readonly SourceFile[]; forPrune?: boolean; withhold?: boolean }
-  | { read: 'documents' | 'withheld'; files: [SourceFile] };
+  | { read: 'documents'; files: readonly SourceFile[] }
+  | { read: 'withheld'; files: [SourceFile] };
 
 export interface ThreadData {
   job: Job;

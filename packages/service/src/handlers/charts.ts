@@ -58,7 +58,7 @@ async function openChart(
     const latest = (await history).at(-1);
     if (!latest) throw new ProblemError(404, 'not-found', 'There is no such release.');
     const isUpload = caller.signedIn !== undefined;
-    const chart = await charts.chartInRecord(latest.record, { isUpload, isShown });
+    const chart = await charts.chartInRecord(latest.record, { isUpload, isShown }, signal);
     return { chart, source: latest.source };
   }
   if (!('reference' in given)) return { chart: await charts.uploadedChart(given), source: {} };
@@ -85,10 +85,9 @@ async function chooseChart(
   const { metadataOf, presentOf } = await loadCharts();
   const history = charts?.size ? await options.history : [];
   const present = presentOf(history);
-  const name = present && (await metadataOf(chart)).name;
-  const origin = [present && history.at(-1), present].find(
-    (each) => each?.source.catalogue && each.chart.name === name,
-  );
+  const candidates = [present && history.at(-1), present].filter((each) => each?.source.catalogue);
+  const name = candidates.length > 0 ? (await metadataOf(chart)).name : undefined;
+  const origin = candidates.find((each) => each?.chart.name === name);
   const catalogue = source.catalogue ?? origin?.source.catalogue;
   const entry = catalogue === undefined ? undefined : charts?.get(catalogue);
   if (!entry) return { chart, source, fixed: {} };

@@ -30,9 +30,9 @@ import type { OpenRevision, Revised } from './types.ts';
 
 const LONGEST_NOTES = 20_000;
 
-async function valuesOf({ record }: Revision): Promise<Values> {
+async function valuesOf({ record }: Revision, signal: AbortSignal): Promise<Values> {
   const values = objectAt(record, 'config') ?? {};
-  return { values, secret: await secretPathsIn(values, await secretInRelease(record)) };
+  return { values, secret: await secretPathsIn(values, await secretInRelease(record, signal)) };
 }
 
 /** Helm's records hold everything, so whoever may read them may see all that is shown here. */
@@ -71,7 +71,7 @@ export class Release implements Revised {
         environmentOf(services, target, { signal }),
         revision,
       );
-      const notes = await notesOf(revision.record);
+      const notes = await notesOf(revision.record, signal);
       return { ...nothing, ...found, notes: notes?.slice(0, LONGEST_NOTES) };
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -106,13 +106,13 @@ export class Release implements Revised {
       ...members.map(entryOf(false)),
       ...hooks.map(entryOf(true)),
     ]);
-    return { objects, hidden: new Set(), values: await valuesOf(revision) };
+    return { objects, hidden: new Set(), values: await valuesOf(revision, this.signal) };
   }
 
   async values() {
     const revision = await this.read((await this.heads()).latest.revision);
     const source = sourceOf(revision);
-    const values = withheld(await valuesOf(revision));
+    const values = withheld(await valuesOf(revision, this.signal));
     return { revision: revision.revision, source, newer: newerThan(this.services, source), values };
   }
 

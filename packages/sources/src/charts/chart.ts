@@ -86,6 +86,7 @@ export async function chartAt(path: string, { copy = false } = {}): Promise<Char
 export async function chartInRecord(
   record: JsonObject,
   { isUpload, isShown }: Record<string, boolean>,
+  signal?: AbortSignal,
 ) {
   const chart = objectAt(record, 'chart') ?? {};
   const manifests = [record, ...listAt(record, 'hooks')];
@@ -101,7 +102,9 @@ export async function chartInRecord(
   const defaults = objectAt(chart, 'values') ?? {};
   const schema = stringAt(chart, 'schema');
   // After --reuse-values, the defaults in a record include the values of the revision before.
-  const values = isShown ? await withheld(defaults, await secretInRelease(record)) : defaults;
+  const values = isShown
+    ? await withheld(defaults, await secretInRelease(record, signal))
+    : defaults;
   const files = [
     textFile('Chart.yaml', await runInSlices(printYamlInSteps(child(chart, 'metadata') ?? {}))),
     textFile('values.yaml', await runInSlices(printYamlInSteps(values))),
@@ -126,7 +129,7 @@ export async function writeChart(parent: string, name: string, { files, form }: 
 export async function metadataOf({ files }: Chart) {
   const file = fileOf(files, 'Chart.yaml') ?? textFile('Chart.yaml', '');
   const source = textOf(file);
-  const { documents, diagnostics } = await readDocumentsAsync({ name: file.name, text: source });
+  const { documents, diagnostics } = await readDocumentsAsync([{ name: file.name, text: source }]);
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
   if (errors.length > 0) throw failure('The chart', errors);
   const text = (key: string) => {

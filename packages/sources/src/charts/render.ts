@@ -211,7 +211,7 @@ async function renderIn(
       const printed = objectAt(await runInSlices(parseJsonInSteps(stdout))) ?? {};
       await nextTurn();
       const warnings = [...final.warnings, ...helmWarnings(stderr)];
-      return finish(printed, { request, crds, proxy, warnings }, await options.history);
+      return finish(printed, { request, crds, proxy, warnings }, options);
     }
     const unknown = unknownKindsIn(stderr);
     if (unknown.length === 0 || attempt === ATTEMPTS) throw await explain(stderr);
@@ -222,8 +222,9 @@ async function renderIn(
 async function finish(
   printed: JsonObject,
   parts: { request: RenderRequest; crds: CrdFile[]; proxy: ClusterProxy; warnings: Diagnostic[] },
-  history: PastRevision[],
+  options: RenderOptions,
 ): Promise<Rendering> {
+  const history = await options.history;
   const { request, crds, proxy, warnings } = parts;
   const schema = request.chart.files.find(({ name }) => name === 'values.schema.json');
   const release = withEdits(printed, [
@@ -243,7 +244,7 @@ async function finish(
   return {
     release,
     crds: crds.filter(({ name }) => !isCrdFile(name) || loaded.has(name)),
-    notes: await notesOf(release, () => proxy.secretsRead()),
+    notes: await notesOf(release, options.signal, () => proxy.secretsRead()),
     diagnostics: [...warnings, ...deprecation],
   };
 }

@@ -100,7 +100,7 @@ export async function kustomizeFaults(stderr: string, folder: Folder): Promise<D
   const ownFence = /invalid Kustomization: .*yaml: /.test(text) && fenceFault(kustomization);
   const ofFences = ownFence ? [ownFence] : await fencesInNamed(text, where, folder);
   if (ofFences.length > 0) return ofFences;
-  const ofSyntax = errorsIn(await readDocumentsAsync(kustomization));
+  const ofSyntax = errorsIn(await readDocumentsAsync([kustomization]));
   if (ofSyntax.length > 0) return ofSyntax;
 
   const resource = /accumulating resources from '([^'\n]*)'/.exec(text)?.[1];

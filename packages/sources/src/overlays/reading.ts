@@ -20,6 +20,6 @@ export function uploadReader({ signal, limits }: RunOptions): ReadText {
       const message = `Reading the kustomizations took over ${seconds} s (limits.renderSeconds).`;
       throw new RenderError('limit-exceeded', message);
     }
-    return readDocumentsAsync(file, signal);
+    return readDocumentsAsync([file], signal);
   };
 }

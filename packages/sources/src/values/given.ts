@@ -51,13 +51,7 @@ function refuseOversized({ values = [], setFile = [], ...request }: ValuesReques
 }
 
 async function readFiles({ values = [] }: ValuesRequest, signal?: AbortSignal) {
-  const readings = [];
-  for (const file of values) {
-    await nextTurn();
-    readings.push(await readDocumentsAsync(file, signal));
-  }
-  const documents = readings.flatMap((reading) => reading.documents);
-  const diagnostics = readings.flatMap((reading) => reading.diagnostics);
+  const { documents, diagnostics } = await readDocumentsAsync(values, signal);
   for (const { value, locate } of documents) {
     if (isObject(value)) continue;
     const message = 'Values are a map, with lines such as "replicas: 2".';

@@ -34,18 +34,17 @@ const HASH = /\$(?:2[aby]?|apr1|[156]|argon2\w*)\$|\{S?SHA\d*\}|\b[\da-f]{40,}\b
 type IsSecret = (leaf: Leaf) => boolean;
 
 /** The objects that a release's record renders, hooks included. CRDs are long, and hold no values. */
-async function objectsOf(record: JsonObject): Promise<JsonObject[]> {
+async function objectsOf(record: JsonObject, signal?: AbortSignal): Promise<JsonObject[]> {
   const texts = [record, ...listAt(record, 'hooks')].map(
     (each) => stringAt(each, 'manifest') ?? '',
   );
-  const objects: Json[][] = [];
-  for (const text of documentsIn(texts)) {
-    if (/^kind: CustomResourceDefinition$/m.test(text)) continue;
-    await nextTurn();
-    for (const { value } of (await readDocumentsAsync({ text })).documents)
-      objects.push(child(value, 'items') ? listAt(value, 'items') : [value]);
-  }
-  return objects.flat().filter(isObject);
+  // Each document is read as a file, so that one which cannot be read hides no other.
+  const files = documentsIn(texts)
+    .filter((text) => !/^kind: CustomResourceDefinition$/m.test(text))
+    .map((text) => ({ text }));
+  return (await readDocumentsAsync(files, signal)).documents
+    .flatMap(({ value }) => (child(value, 'items') ? listAt(value, 'items') : [value]))
+    .filter(isObject);
 }
 
 function schemaOf(record: JsonObject): JsonObject | undefined {
@@ -124,8 +123,11 @@ export function secretInChart(schema: JsonObject | undefined, templates: string[
  * After one, it is secret if the schema marks it or it went where a diff hides it. A hash does not
  * show what went into it. So where a Secret has one, a value that is seen nowhere else counts too.
  */
-export async function secretInRelease(record: JsonObject, read?: JsonObject[]): Promise<IsSecret> {
-  const objects = read ?? (await objectsOf(record));
+export async function secretInRelease(record: JsonObject, signal?: AbortSignal): Promise<IsSecret> {
+  return secretAmong(await objectsOf(record, signal), record);
+}
+
+async function secretAmong(objects: JsonObject[], record: JsonObject): Promise<IsSecret> {
   const schema = schemaOf(record);
   const templates = listAt(record, 'chart', 'templates').map((file) =>
     decodeBase64(stringAt(file, 'data') ?? ''),
@@ -150,6 +152,7 @@ export async function secretInRelease(record: JsonObject, read?: JsonObject[]): 
 
 /** Where the values have a credential's name or form, or are otherwise known to be secret. */
 export async function secretPathsIn(values: JsonObject, isSecret?: IsSecret): Promise<JsonPath[]> {
+  // The search by name cannot pause, so it gets a turn of the event loop to itself.
   await nextTurn();
   // Inside a map of their own, values that have `kind: Secret` are not taken for that object.
   const named = new Set(
@@ -188,12 +191,16 @@ export async function asSecret(values: JsonObject, isSecret?: IsSecret): Promise
 }
 
 /** A release's NOTES.txt, with its secret values hidden, and those of the objects that it looked up. */
-export async function notesOf(record: JsonObject, lookedUp = (): JsonObject[] => []) {
+export async function notesOf(
+  record: JsonObject,
+  signal?: AbortSignal,
+  lookedUp = (): JsonObject[] => [],
+) {
   const notes = stringAt(record, 'info', 'notes');
   if (!notes?.trim()) return undefined;
-  const objects = await objectsOf(record);
+  const objects = await objectsOf(record, signal);
   const config = objectAt(record, 'config') ?? {};
-  const values = await asSecret(config, await secretInRelease(record, objects));
+  const values = await asSecret(config, await secretAmong(objects, record));
   // The scrubber cannot pause, so it gets only the objects that matter to it.
   const holding = await mapInSlices(objects, (object) =>
     findSecretValues(object).length > 0 ? [object] : [],

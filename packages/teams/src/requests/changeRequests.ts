@@ -285,6 +285,7 @@ export class ChangeRequests {
         visibleConsequence(each, steps.get(each.id), this.readAccess, this.plans.clusterOf(state)),
       ),
     );
+    // For thousands of steps, the work above and the writing of the answer are each long.
     await nextTurn();
     const indexOf = ({ id }: api.ConsequenceEvent) => steps.get(id)?.index ?? -1;
     const consequences = [...(preview?.consequences ?? []), ...stored]

@@ -114,6 +114,7 @@ export class RequestPlans {
     preview: Preview = { steps: state.steps },
   ): Promise<RequestState> {
     if (!this.clusterOf(state)) return state;
+    // Merging a large preview has just taken long, and so does comparing its digests.
     await nextTurn();
     const client = clientOf(this.targetOf(state));
     return checkDigests(state, earlierSteps, preview, (step) =>
