@@ -15,7 +15,7 @@ import {
   type Revision,
   type RevisionHead,
 } from '@fieldwork/engine';
-import { listAt, objectAt, stringAt } from '@fieldwork/json';
+import { listAt, mapInSlices, objectAt, stringAt } from '@fieldwork/json';
 import { previewOnly, UnknownKindError } from '@fieldwork/kube';
 import type { ManifestObject } from '@fieldwork/manifest';
 import { readManifestAsync } from '@fieldwork/manifest/thread';
@@ -97,15 +97,16 @@ export class Release implements Revised {
   async open({ revision: number }: Pick<ListedRevision, 'revision'>): Promise<OpenRevision> {
     const revision = await this.read(number);
     const { members, hooks } = await this.contentOf(revision);
-    const entryOf = (isHook: boolean) => async (object: ManifestObject) => {
-      const ref = await this.refOf(object);
-      const id = objectId(ref) + (isHook ? '@hook' : '');
-      return { id, ref, object: asContent(object.value), isHook: isHook || undefined };
-    };
-    const objects = await Promise.all([
-      ...members.map(entryOf(false)),
-      ...hooks.map(entryOf(true)),
-    ]);
+    const all = [...members, ...hooks];
+    const contents = await mapInSlices(all, ({ value }) => asContent(value));
+    const objects = await Promise.all(
+      all.map(async (object, index) => {
+        const isHook = index >= members.length;
+        const ref = await this.refOf(object);
+        const id = objectId(ref) + (isHook ? '@hook' : '');
+        return { id, ref, object: contents[index], isHook: isHook || undefined };
+      }),
+    );
     return { objects, hidden: new Set(), values: await valuesOf(revision, this.signal) };
   }
 
