@@ -41,3 +41,11 @@ export function mapInSlices<Item, Result>(
   }
   return runInSlices(mapping());
 }
+
+/** Like `filter`, in the same way. */
+export async function filterInSlices<Item>(
+  items: Iterable<Item>,
+  isWanted: (item: Item) => boolean,
+): Promise<Item[]> {
+  return (await mapInSlices(items, (item) => (isWanted(item) ? [item] : []))).flat();
+}

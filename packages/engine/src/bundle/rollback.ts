@@ -1,5 +1,5 @@
 import { objectId } from '@fieldwork/fields';
-import { mapInSlices } from '@fieldwork/json';
+import { filterInSlices } from '@fieldwork/json';
 import type { Diagnostic } from '@fieldwork/manifest';
 import { proposeManifest } from '../apply/propose.ts';
 import type { BundleRef, RollbackRequest } from '../change.ts';
@@ -59,13 +59,12 @@ export async function proposeBundleRollback(
     code: NOTICE.notRestored,
     message,
   });
-  const keeping = await mapInSlices(content.objects, keepsLiveValue);
+  const keeping = await filterInSlices(content.objects, keepsLiveValue);
   const warnings = [
     ...[...spared].map((id) =>
       warn(`${id} stays as it is: revision ${revision} had it, but has no record of its content.`),
     ),
-    ...content.objects
-      .filter((_, index) => keeping[index])
+    ...keeping
       .map(idOfObject)
       .map((id) =>
         warn(`${id} keeps its present secret values: revision ${revision} did not record them.`),

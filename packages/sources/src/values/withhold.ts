@@ -4,6 +4,7 @@ import { findSecretValues, outputScrubberOf } from '@fieldwork/fields';
 import {
   child,
   decodeBase64,
+  filterInSlices,
   isObject,
   listAt,
   mapInSlices,
@@ -165,12 +166,12 @@ export async function secretPathsIn(values: JsonObject, isSecret?: IsSecret): Pr
         (index < path.length - 1 && HOLDS_SECRETS.test(String(step))),
     );
   await nextTurn();
-  const paths = await mapInSlices(leavesOf(values), (leaf) => {
+  const secret = await filterInSlices(leavesOf(values), (leaf) => {
     const holdsNothing =
       leaf.value === null || leaf.value === '' || typeof leaf.value === 'boolean';
-    return !holdsNothing && (isNamed(leaf.path) || isSecret?.(leaf)) ? [leaf.path] : [];
+    return !holdsNothing && (isNamed(leaf.path) || isSecret?.(leaf) === true);
   });
-  return paths.flat();
+  return secret.map(({ path }) => path);
 }
 
 export async function withheld(values: JsonObject, isSecret: IsSecret) {
@@ -202,8 +203,6 @@ export async function notesOf(
   const config = objectAt(record, 'config') ?? {};
   const values = await asSecret(config, await secretAmong(objects, record));
   // The scrubber cannot pause, so it gets only the objects that matter to it.
-  const holding = await mapInSlices(objects, (object) =>
-    findSecretValues(object).length > 0 ? [object] : [],
-  );
-  return outputScrubberOf([...holding.flat(), ...lookedUp(), values])(notes);
+  const holding = await filterInSlices(objects, (object) => findSecretValues(object).length > 0);
+  return outputScrubberOf([...holding, ...lookedUp(), values])(notes);
 }
