@@ -1,6 +1,5 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-
 import { freePort } from '@fieldwork/testbed';
 import { createBrowser } from '../../../apps/server/test/teamBrowser.ts';
 import { startIssuer } from '../../../packages/demo/src/issuer/index.ts';

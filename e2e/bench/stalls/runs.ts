@@ -1,5 +1,6 @@
+import { withoutDiffs } from '../../../packages/api/src/planOf.ts';
 import { toYaml } from '../workload.ts';
-import { keys, largestObjects, mostWorkloads, object } from './inputs.ts';
+import { keys, largestObjects, MIB, mostWorkloads, object } from './inputs.ts';
 
 const refOf = ({ apiVersion, kind, metadata: { name } }) => ({ apiVersion, kind, name });
 
@@ -25,9 +26,9 @@ export function runCases({ measure, namespace }) {
       manifest: toYaml(second),
     });
     const saved = await measure(`${name}: saving a plan`, 'plans', { change: change(second) });
-    const { steps, ...plan } = saved.find(({ type }) => type === 'plan').plan;
-    // As the command and the page send it.
-    plan.steps = steps.map(({ id, ref, fingerprint }) => ({ id, ref, fingerprint }));
+    const whole = saved.find(({ type }) => type === 'plan').plan;
+    // The whole plan is the heavier request, so its diffs go only where it would be over the limit.
+    const plan = JSON.stringify(whole).length < 72 * MIB ? whole : withoutDiffs(whole);
     const id = (await measure(`${name}: applying that plan`, 'plans/apply', { plan })).at(-1).run;
     await get('reading the run', `/runs/${id}`);
     await get('replaying the run', `/runs/${id}/events`);
